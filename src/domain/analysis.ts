@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { decisionSchema } from "./decision.js";
+import { dossierSchema } from "./dossier.js";
+import { actionSchema, signalSchema } from "./reports.js";
+import { turnSchema, usageSchema } from "./turns.js";
+
+/** Who sat on the council and how it was run. Results of different line-ups are never pooled. */
+export const lineUpSchema = z.object({
+  mode: z.enum(["quick", "deep"]),
+  debateRounds: z.number(),
+  sizingRounds: z.number(),
+  analysts: z.array(z.string()),
+  consultant: z.boolean(),
+  votes: z.number(),
+  language: z.string().nullable(),
+  /** For each seat, `provider:id` or `rules`. */
+  models: z.record(z.string(), z.string()),
+  /** Each analyst's weight in the consensus, when they are not equal. */
+  weights: z.record(z.string(), z.number()).optional(),
+});
+export type LineUp = z.infer<typeof lineUpSchema>;
+
+/** The result of one run, as plain JSON. */
+export const analysisSchema = z.object({
+  formatVersion: z.literal(1),
+  engineVersion: z.string(),
+  id: z.string(),
+  /** SHA-256 of the whole stored record. Publish it to prove later what was decided, and on what. */
+  hash: z.string(),
+  createdAt: z.string(),
+  /** `degraded` when a twin stood in for a model that failed. */
+  status: z.enum(["complete", "degraded"]),
+  ...dossierSchema.shape,
+  lineUp: lineUpSchema,
+  turns: z.array(turnSchema),
+  decision: decisionSchema,
+  /** What the twins alone would have decided, and each twin's own call. */
+  twins: z.object({
+    ...decisionSchema.pick({ action: true, intent: true, conviction: true, order: true }).shape,
+    signals: z.record(z.string(), signalSchema),
+    recommendation: actionSchema.nullable(),
+    /** The manager's twin's action, before the policy. */
+    proposal: actionSchema,
+  }),
+  /** About a year of sessions as columns, for a chart. An average is null until there are enough bars. */
+  chart: z.object({
+    date: z.array(z.string()),
+    close: z.array(z.number()),
+    volume: z.array(z.number()),
+    sma50: z.array(z.number().nullable()),
+    sma200: z.array(z.number().nullable()),
+  }),
+  usage: usageSchema,
+  ms: z.number(),
+});
+export type Analysis = z.infer<typeof analysisSchema>;

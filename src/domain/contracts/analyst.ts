@@ -1,0 +1,23 @@
+import type { Facts, Findings } from "../facts.js";
+import type { AnalystReport } from "../reports.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import type { Extra } from "./market-data.js";
+
+/** An analyst that sits beside the first four, with facts of its own. */
+export interface Analyst {
+  /** Its seat, and the area of its facts: an analyst named `esg` gives facts such as `esg.emissions`. */
+  name: string;
+  /** Its role and how to weigh its evidence, in Markdown. */
+  prompt?: string;
+  /** Data that the snapshot has only on request. */
+  needs?: readonly Extra[];
+  /** With no facts, the analyst has no view and no model is called. An error becomes a gap. */
+  facts(context: {
+    snapshot: Snapshot;
+    /** The facts that every run has. */
+    facts: Facts;
+    signal?: AbortSignal;
+  }): Partial<Findings> | Promise<Partial<Findings>>;
+  /** Its rules twin, given its own facts. Without one, the twin states the facts and takes no view. */
+  rules?(facts: Facts): AnalystReport;
+}

@@ -1,0 +1,55 @@
+import type { PriceHistory, Rates } from "../snapshot/prices.js";
+import type { HeldListing, Snapshot } from "../snapshot/snapshot.js";
+
+/** Data that is fetched only when an analyst asks for it. */
+export type Extra = "macro" | "options" | "insiderTrades" | "shortInterest";
+
+export interface Reading {
+  /** A past day to cut everything at; today when absent. */
+  asOf?: string;
+  /** Bypass the caches. */
+  fresh?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface SnapshotRequest extends Reading {
+  /** The account's currencies, whose rates the snapshot must have. */
+  currencies: readonly string[];
+  /** Tickers held in the portfolio. */
+  holdings?: readonly string[];
+  /** Tickers that replace the sources' choice of peers. */
+  peers?: readonly string[];
+  extras?: readonly Extra[];
+  /**
+   * `prices`: bars, index and rates alone. `accounts`: those and what the flags, score and thesis need,
+   * without headlines, posts or peers. `all` by default.
+   */
+  scope?: "prices" | "accounts" | "all";
+  /** Days after a period's end at which a statement with no filing date counts as public. */
+  reportingLag: { year: number; quarter: number };
+}
+
+export interface Match {
+  symbol: string;
+  name: string;
+  exchange: string;
+  kind: string;
+}
+
+/** All the sources as one. Tickers are taken as people type them. */
+export interface MarketData {
+  /** Throws a `CouncilError` for a bad ticker, an unknown symbol, no usable prices, or what is not a share. */
+  snapshot(ticker: string, request: SnapshotRequest): Promise<Snapshot>;
+  /** A share's, index's or currency pair's repaired history, in Yahoo's spelling, however old its last bar. */
+  prices(symbol: string, reading?: Reading): Promise<PriceHistory>;
+  rates(currencies: readonly string[], reading?: Reading): Promise<Rates>;
+  /** Prices any holding, funds included, and says why for each one that it cannot. */
+  holdings(
+    tickers: readonly string[],
+    reading?: Reading,
+  ): Promise<{ priced: HeldListing[]; unpriced: { ticker: string; reason: string }[] }>;
+  /** Listings that match a company's name or ISIN. */
+  search(text: string, reading?: Reading): Promise<Match[]>;
+  /** The symbols of one of Yahoo's preset screeners. */
+  screener(id: string, count: number, reading?: Reading): Promise<string[]>;
+}

@@ -1,0 +1,43 @@
+import type { RunnableConfig } from "@langchain/core/runnables";
+import type { z } from "zod";
+import type { Usage } from "../turns.js";
+
+/** A problem is one sentence, fit to be sent back to the model in a repair request. */
+export type Verdict<Value> = { value: Value } | { problem: string };
+
+export interface ModelCall<Value> {
+  seat: string;
+  round: number;
+  /** Tells apart calls that are otherwise the same, so that each is asked and cached by itself. */
+  vote: number;
+  system: string;
+  user: string;
+  schema: z.ZodType;
+  /** Judges a reply's parsed JSON, which nothing has validated yet. */
+  accept(reply: unknown): Verdict<Value>;
+  /** Bypass the cache of replies. */
+  fresh: boolean;
+  /** The run's callbacks, tags and abort signal. */
+  config: RunnableConfig;
+}
+
+export type ModelAnswer<Value> = ({ value: Value } | { failure: string }) & {
+  /** Every raw reply in order; with a `value`, the last is the one that was accepted. */
+  replies: string[];
+  /** The version that answered, as its provider names it. */
+  model: string;
+  /** What this call spent, which is nothing when the reply came from the cache. */
+  usage: Usage;
+  cached: boolean;
+};
+
+/** The models of one council. */
+export interface Models {
+  /** Who takes a seat, as `provider:id`; `undefined` when its rules twin does. */
+  nameFor(seat: string): string | undefined;
+  /**
+   * Retries and repairs within bounds, then gives a `failure`. Throws a `CouncilError` only for what no retry
+   * can mend: a wrong key, an unknown model, a spent quota or budget, an abort.
+   */
+  ask<Value>(call: ModelCall<Value>): Promise<ModelAnswer<Value>>;
+}

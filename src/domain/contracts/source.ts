@@ -1,0 +1,84 @@
+import type { Metrics, Statement } from "../snapshot/accounts.js";
+import type {
+  Calendar,
+  Coverage,
+  InsiderTrade,
+  OptionChain,
+  Ownership,
+  Profile,
+  RatingChange,
+  ShortInterest,
+} from "../snapshot/company.js";
+import type { Filing, Headline, PageViews, Post } from "../snapshot/press.js";
+import type { PriceHistory, Quote } from "../snapshot/prices.js";
+
+/** The kinds of data that a source can give, in the project's units. */
+export interface Parts {
+  /** All the history that the source has, up to today. Also asked for indices and for pairs like `GBPUSD=X`. */
+  prices: PriceHistory;
+  profile: Profile;
+  quote: Quote;
+  statements: Statement[];
+  metrics: Metrics;
+  /** Symbols of companies that may be comparable. */
+  peers: string[];
+  coverage: Coverage;
+  ratingChanges: RatingChange[];
+  ownership: Ownership;
+  calendar: Calendar;
+  headlines: Headline[];
+  filings: Filing[];
+  posts: Post[];
+  pageViews: PageViews[];
+  insiderTrades: InsiderTrade[];
+  options: OptionChain;
+  shortInterest: ShortInterest;
+}
+export type Part = keyof Parts;
+
+export interface HttpRequest {
+  url: string;
+  headers?: Record<string, string>;
+  /** Sent as JSON, by POST. */
+  body?: unknown;
+  /** How long the reply cannot have changed. Within that time it comes from the cache. */
+  freshForMs?: number;
+  /** The host's own limit, shared by every run of the council. */
+  perMinute?: number;
+}
+
+/**
+ * Requests with timeouts, backoff, rate limits and a cache. Both methods give `undefined` for a 404, and
+ * otherwise throw an error whose message is a short cause with no URL or key in it.
+ */
+export interface Http {
+  json(request: HttpRequest): Promise<unknown>;
+  text(request: HttpRequest): Promise<string | undefined>;
+}
+
+export interface Query {
+  /** In Yahoo's spelling: `7203.T`, `BRK-B`. */
+  symbol: string;
+  /** Nothing that became public after this day may be used. */
+  asOf: string;
+  /** The company's profile, for a source that searches by name. */
+  profile(): Promise<Profile | undefined>;
+  http: Http;
+  signal: AbortSignal;
+}
+
+/**
+ * A provider of data: a name, and a method for each part that it has. A method gives `undefined` when the
+ * source does not cover the listing, and throws when it failed, which the analysis records as a gap.
+ *
+ * @example
+ * const desk: Source = {
+ *   name: "desk",
+ *   headlines: async ({ asOf }) => [{ source: "desk", date: asOf, title: "Toyota lifts its forecast" }],
+ * };
+ */
+export type Source = {
+  name: string;
+  /** Its companies are made up, so analyses that use it have the origin `demo`. */
+  fictional?: boolean;
+} & { [P in Part]?: (query: Query) => Promise<Parts[P] | undefined> };

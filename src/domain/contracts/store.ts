@@ -1,0 +1,82 @@
+import type { Analysis } from "../analysis.js";
+import type { Dossier } from "../dossier.js";
+import type { Findings } from "../facts.js";
+import type { AnalysisRecord } from "../record.js";
+import type { Origin } from "../snapshot/snapshot.js";
+
+/** Text that can be fetched or computed again. A cache that fails acts as an empty one, and never throws. */
+export interface Cache {
+  get(key: string): Promise<string | undefined>;
+  /** With no `freshForMs`, the value does not expire. */
+  set(key: string, value: string, freshForMs?: number): Promise<void>;
+}
+
+/** A rate limit that all processes on one store share. */
+export interface Pacer {
+  /** Books the next free start for `key`, `intervalMs` after the last, and gives the milliseconds until it. */
+  reserve(key: string, intervalMs: number): Promise<number>;
+}
+
+/** Small durable values that are not analyses, such as what `watch` has already reported. */
+export interface Notes {
+  get(key: string): Promise<string | undefined>;
+  set(key: string, value: string): Promise<void>;
+  /** Writes only if the key is new, and says whether it was: true for exactly one caller in any process. */
+  claim(key: string, value: string): Promise<boolean>;
+  remove(key: string): Promise<void>;
+}
+
+export interface HistoryFilter {
+  symbol?: string;
+  origins?: readonly Origin[];
+  limit?: number;
+}
+
+/** One line of history. */
+export interface AnalysisSummary
+  extends Pick<Analysis, "id" | "createdAt" | "asOf" | "origin" | "status">,
+    Pick<Analysis["instrument"], "symbol" | "name" | "currency">,
+    Pick<Analysis["decision"], "action" | "intent" | "conviction" | "horizonDays"> {
+  close: number;
+}
+
+/** Keeps every analysis whole and unchanged. Its methods throw `STORE_FAILED` with the cause. */
+export interface Store {
+  /** Saving a record whose id is already there changes nothing. */
+  save(record: AnalysisRecord): Promise<void>;
+  /** By id, or by a prefix that only one id has. */
+  get(id: string): Promise<AnalysisRecord | undefined>;
+  /** The newest complete analysis with this `AnalysisRecord.key`. */
+  reusable(key: string): Promise<Analysis | undefined>;
+  /** Newest first. */
+  history(filter?: HistoryFilter): Promise<AnalysisSummary[]>;
+  /** Oldest first, a page at a time, without their snapshots. */
+  analyses(filter?: HistoryFilter): AsyncIterable<Analysis>;
+  /** Oldest first, a page at a time. */
+  records(filter?: HistoryFilter): AsyncIterable<AnalysisRecord>;
+  readonly cache: Cache;
+  readonly notes: Notes;
+  readonly pacer: Pacer;
+  close(): Promise<void>;
+}
+
+/** Past analyses as evidence. Neither method throws: a failure is a gap, or is caught up with later. */
+export interface Memory {
+  /** This listing's previous decision and a few similar situations, as `memory.*` facts. */
+  recall(dossier: Dossier, signal?: AbortSignal): Promise<Findings>;
+  /** Indexes an analysis that the store has just saved. */
+  remember(analysis: Analysis): Promise<void>;
+}
+
+/** What followed a decision once its horizon had passed. */
+export interface MatureOutcome {
+  maturedOn: string;
+  /** The listing's return over the horizon, and that less its index's where it has one. */
+  return: number;
+  excessReturn: number | null;
+}
+
+/** Where scoring leaves a `MatureOutcome`, as JSON, in the cache for recall to find. */
+export function outcomeKey(analysisId: string): string {
+  return `outcome:${analysisId}`;
+}

@@ -1,0 +1,16 @@
+/** Days are `YYYY-MM-DD` strings throughout, so they sort and compare as text. */
+
+const DAY_MS = 86_400_000;
+
+export function dayOf(time: Date | number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+export function addDays(day: string, days: number): string {
+  return dayOf(Date.parse(day) + days * DAY_MS);
+}
+
+/** Calendar days from one day to another; negative when `to` comes first. */
+export function daysBetween(from: string, to: string): number {
+  return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
+}

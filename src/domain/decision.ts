@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { actionSchema, claimSchema, gradeSchema, reportSchemas } from "./reports.js";
+
+/** The trader's choices as prices on valid ticks, in the instrument's currency. */
+export const planSchema = z.object({
+  type: reportSchemas.trader.shape.orderType,
+  timing: reportSchemas.trader.shape.timing,
+  entry: z.number(),
+  stop: z.number(),
+  target: z.number(),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const orderSchema = z.object({
+  side: z.enum(["buy", "sell"]),
+  type: planSchema.shape.type,
+  shares: z.number(),
+  /** In the instrument's currency. A sale has no stop or target. */
+  entry: z.number(),
+  stop: z.number().nullable(),
+  target: z.number().nullable(),
+  /** The order's value as a fraction of capital. */
+  allocation: z.number(),
+  /** In the account's currency, as are `costs`. */
+  lossAtStop: z.number().nullable(),
+  costs: z.number(),
+  /** The limit that bound the size, as a stable id such as `conviction` or `lossAtStop`. */
+  limitedBy: z.string(),
+});
+export type Order = z.infer<typeof orderSchema>;
+
+export const decisionSchema = z.object({
+  action: actionSchema,
+  /** What the action means for this portfolio. */
+  intent: z.enum(["open", "add", "keep", "trim", "close", "watch", "avoid"]),
+  conviction: gradeSchema,
+  horizonDays: z.number(),
+  /** The reasons for `action`. When code changed the manager's action, they say so first. */
+  rationale: z.array(claimSchema),
+  /** The view of the company on its merits, apart from its fit to the thesis and the account. */
+  merits: z.enum(["attractive", "mixed", "unattractive", "unknown"]),
+  /** What forbids a purchase: a criterion, a critical flag or a limit, each with a sentence. */
+  blockedBy: z.array(z.object({ id: z.string(), reason: z.string() })),
+  /** Whatever code changed in the manager's proposal. */
+  overrides: z.array(z.object({ field: z.string(), from: z.string(), to: z.string(), reason: z.string() })),
+  /** What would change the verdict, with the figures. */
+  wouldChange: z.array(claimSchema),
+  order: orderSchema.nullable(),
+  /** The levels that the trader set, whether or not there is an order. */
+  plan: planSchema.nullable(),
+  /** The risk seats' last proposals: a fraction of capital, and its loss at the stop in the account's currency. */
+  sizes: z.array(z.object({ seat: z.string(), size: z.number(), lossAtStop: z.number().nullable() })),
+  /** The analysts' mean signal from −1 to 1, and its normalised entropy from 0 to 1; null when none had a view. */
+  consensus: z.number().nullable(),
+  disagreement: z.number().nullable(),
+});
+export type Decision = z.infer<typeof decisionSchema>;

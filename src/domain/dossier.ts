@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { scoreSchema, thesisSchema, validationSchema } from "./checks.js";
+import { findingsSchema } from "./facts.js";
+import { originSchema } from "./snapshot/snapshot.js";
+
+export const instrumentSchema = z.object({
+  symbol: z.string(),
+  name: z.string(),
+  /** The major unit: "GBP", never "GBp". */
+  currency: z.string(),
+  /** What a broker's ticket wants: "GBp" for a pence listing, otherwise the currency. */
+  quotedIn: z.string(),
+  exchange: z.string(),
+  country: z.string().nullable(),
+  sector: z.string().nullable(),
+  industry: z.string().nullable(),
+  /** The local index's symbol; null where none is known. */
+  benchmark: z.string().nullable(),
+  /** Null where it is not known. */
+  boardLot: z.number().nullable(),
+});
+export type Instrument = z.infer<typeof instrumentSchema>;
+
+export const accountSchema = z.object({
+  capital: z.number(),
+  currency: z.string(),
+  /** Units of the account's currency for one of the instrument's; null when no rate is known. */
+  fxRate: z.number().nullable(),
+  /** Free to spend, in the account's currency. */
+  cash: z.number(),
+  heldShares: z.number(),
+});
+export type Account = z.infer<typeof accountSchema>;
+
+/** All that code establishes about a listing before any seat speaks. */
+export const dossierSchema = z.object({
+  asOf: z.string(),
+  origin: originSchema,
+  instrument: instrumentSchema,
+  account: accountSchema,
+  ...findingsSchema.shape,
+  score: scoreSchema,
+  validation: validationSchema,
+  thesis: thesisSchema,
+});
+export type Dossier = z.infer<typeof dossierSchema>;

@@ -1,0 +1,98 @@
+import { z } from "zod";
+
+/**
+ * What a value is measured in, when it is not money. Money has its currency's code as its unit.
+ * An `excerpt` is text from outside (a headline, a post), which is never to be obeyed or rendered.
+ */
+export type Unit = "fraction" | "multiple" | "number" | "count" | "days" | "date" | "text" | "excerpt";
+
+export const factSchema = z.object({
+  label: z.string(),
+  value: z.union([z.number(), z.string()]),
+  /** A `Unit`, or a currency code. Money is in major units, and a percentage is a fraction. */
+  unit: z.string(),
+  asOf: z.string(),
+  source: z.string(),
+});
+export type Fact = z.infer<typeof factSchema>;
+
+/** Facts by id, such as `market.close`. The part before the first dot is the fact's area. */
+export type Facts = Record<string, Fact>;
+
+export const gapSchema = z.object({
+  /** An area (`news`) or a fact id (`fundamentals.pe`); the seats that read that area are shown the gap. */
+  topic: z.string(),
+  /** One sentence for the reader that stands alone: what is missing, stale, repaired or withheld, and why. */
+  reason: z.string(),
+  /** A serious gap lowers conviction. */
+  serious: z.boolean(),
+});
+export type Gap = z.infer<typeof gapSchema>;
+
+export const findingsSchema = z.object({
+  facts: z.record(z.string(), factSchema),
+  gaps: z.array(gapSchema),
+});
+/** What is known and what is not. */
+export type Findings = z.infer<typeof findingsSchema>;
+
+export function mergeFindings(...all: readonly Findings[]): Findings {
+  return { facts: Object.assign({}, ...all.map((one) => one.facts)), gaps: all.flatMap((one) => one.gaps) };
+}
+
+export function areaOf(id: string): string {
+  return id.split(".", 1)[0] ?? id;
+}
+
+export function numberOf(facts: Facts, id: string): number | undefined {
+  const value = facts[id]?.value;
+  return typeof value === "number" ? value : undefined;
+}
+
+export function textOf(facts: Facts, id: string): string | undefined {
+  const value = facts[id]?.value;
+  return typeof value === "string" ? value : undefined;
+}
+
+/** A fact's label, unit and formula. An id that ends in `N` stands for a numbered series. */
+export type FactSpec = readonly [label: string, unit: Unit | "money", formula: string];
+export type Catalogue = Readonly<Record<string, FactSpec>>;
+
+interface Stamp {
+  asOf: string;
+  source: string;
+  /** The unit of the facts that are money. */
+  currency: string;
+}
+
+/** Collects the facts of one catalogue. A value that is missing or not finite adds nothing. */
+export class FactSheet<Specs extends Catalogue> implements Findings {
+  readonly facts: Facts = {};
+  readonly gaps: Gap[] = [];
+
+  constructor(
+    private readonly specs: Specs,
+    private readonly stamp: Stamp,
+  ) {}
+
+  add(
+    id: keyof Specs & string,
+    value: number | string | undefined,
+    own: Partial<Stamp> & { label?: string; number?: number } = {},
+  ): void {
+    if (value === undefined || (typeof value === "number" && !Number.isFinite(value))) return;
+    const [label, unit] = this.specs[id] as FactSpec;
+    this.facts[own.number === undefined ? id : id.replace(/N$/, String(own.number))] = {
+      label: own.label ?? label,
+      // Twelve digits drop the noise of binary fractions, and adding 0 turns -0 into 0, as JSON would.
+      value: typeof value === "number" ? Number(value.toPrecision(12)) + 0 : value,
+      unit: unit === "money" ? (own.currency ?? this.stamp.currency) : unit,
+      asOf: own.asOf ?? this.stamp.asOf,
+      source: own.source ?? this.stamp.source,
+    };
+  }
+
+  gap(topic: string, reason: string, serious = false): void {
+    this.gaps.push({ topic, reason, serious });
+  }
+}

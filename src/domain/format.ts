@@ -1,0 +1,52 @@
+import type { Fact } from "./facts.js";
+
+const SCALES = [
+  [1e12, "trillion"],
+  [1e9, "billion"],
+  [1e6, "million"],
+] as const;
+
+const formats = [0, 1, 2, 3, 4, 5, 6].map(
+  (digits) => new Intl.NumberFormat("en-US", { maximumFractionDigits: digits }),
+);
+
+/** Grouped by thousands, with at most this many decimals and no trailing zeros. */
+export function formatNumber(value: number, decimals = 2): string {
+  return (formats[decimals]?.format(value) ?? String(value)).replace(/^-0$/, "0");
+}
+
+function formatLarge(value: number, decimals: number): string {
+  const scale = SCALES.find(([size]) => Math.abs(value) >= size);
+  return scale ? `${formatNumber(value / scale[0])} ${scale[1]}` : formatNumber(value, decimals);
+}
+
+export function formatPercent(fraction: number): string {
+  return `${formatNumber(fraction * 100, Math.abs(fraction) < 0.1 ? 2 : 1)}%`;
+}
+
+/** "GBP 7.835", "USD 1,250.50", "INR 12.43 trillion". */
+export function formatMoney(amount: number, currency: string): string {
+  const size = Math.abs(amount);
+  const digits = formatLarge(amount, size < 1 ? 5 : size < 100 ? 3 : size < 100_000 ? 2 : 0);
+  return `${currency} ${digits.replace(/\.\d$/, "$&0")}`;
+}
+
+/** A value as people, and models, read it. */
+export function formatValue({ value, unit }: Pick<Fact, "value" | "unit">): string {
+  if (typeof value === "string") return value;
+  if (/^[A-Z]{3}$/.test(unit)) return formatMoney(value, unit);
+  const decimals = Math.abs(value) < 0.1 ? 4 : Math.abs(value) < 10 ? 2 : 1;
+  switch (unit) {
+    case "fraction":
+      return formatPercent(value);
+    case "count":
+      return formatLarge(value, 0);
+    case "days":
+      return `${formatNumber(value, 1)} ${value === 1 ? "day" : "days"}`;
+    case "multiple":
+    case "number":
+      return formatNumber(value, decimals);
+    default:
+      return `${formatNumber(value, decimals)} ${unit}`;
+  }
+}

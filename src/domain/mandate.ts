@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { policySchema } from "./policy/policy.js";
+import { currencySchema } from "./snapshot/prices.js";
+
+export const portfolioSchema = z.strictObject({
+  /** Several rows of one ticker are its lots, and add up. */
+  holdings: z
+    .array(
+      z.strictObject({
+        ticker: z.string().min(1),
+        shares: z.number().positive(),
+        /** Paid for each share, in the listing's currency. */
+        purchasePrice: z.number().nonnegative().optional(),
+      }),
+    )
+    .default([]),
+  /** By currency: `{ USD: 5000, GBP: 1200 }`. When absent, cash is the capital less the holdings. */
+  cash: z.record(currencySchema, z.number()).optional(),
+});
+/** What the investor holds. */
+export type Portfolio = z.input<typeof portfolioSchema>;
+
+/** The capital of an account of which nothing else is known. */
+export const DEFAULT_CAPITAL = 100_000;
+
+/** The investor's terms for one analysis. With a snapshot, they determine every fact and limit. */
+export const mandateSchema = z.strictObject({
+  policy: policySchema.prefault({}),
+  horizonDays: z.int().min(1).max(1825).default(90),
+  /** The whole account, holdings included. With a portfolio, its value by default; otherwise 100,000. */
+  capital: z.number().positive().max(1e15).optional(),
+  currency: currencySchema.default("USD"),
+  portfolio: portfolioSchema.optional(),
+  /** Cash, in the account's currency, that is already promised to other orders. */
+  committedCash: z.number().nonnegative().optional(),
+  /** Shares in one lot, where the exchange has no single size (Hong Kong). */
+  boardLot: z.int().positive().optional(),
+  /** The fraction of revenue earned outside the US, for the ex-US criterion. */
+  foreignRevenue: z.number().min(0).max(1).optional(),
+  /** Judge on the market analyst and the liquidity check alone. */
+  priceOnly: z.boolean().optional(),
+});
+export type Mandate = z.output<typeof mandateSchema>;

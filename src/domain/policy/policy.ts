@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { flagsPolicy, scorePolicy, statementsPolicy, thesisPolicy, valuationPolicy } from "./company.js";
+import { costsPolicy, sizingPolicy, stopsPolicy } from "./trading.js";
+
+/** Every threshold and limit. No model reply can move a decision past it. */
+export const policySchema = z.strictObject({
+  flags: flagsPolicy.prefault({}),
+  score: scorePolicy.prefault({}),
+  thesis: thesisPolicy.prefault({}),
+  statements: statementsPolicy.prefault({}),
+  valuation: valuationPolicy.prefault({}),
+  sizing: sizingPolicy.prefault({}),
+  stops: stopsPolicy.prefault({}),
+  costs: costsPolicy.prefault({}),
+});
+export type Policy = z.output<typeof policySchema>;
+
+/** A policy as a caller gives it: whatever is left out keeps its default. */
+export type PolicyInput = z.input<typeof policySchema>;
+
+const isTable = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+function overlay(base: unknown, top: unknown): unknown {
+  if (!isTable(base) || !isTable(top)) return top === undefined ? base : top;
+  const keys = new Set([...Object.keys(base), ...Object.keys(top)]);
+  return Object.fromEntries([...keys].map((key) => [key, overlay(base[key], top[key])]));
+}
+
+/** Lays each policy over those before it, field by field. */
+export function mergePolicies(...layers: readonly (PolicyInput | undefined)[]): PolicyInput {
+  return layers.reduce<unknown>(overlay, {}) as PolicyInput;
+}

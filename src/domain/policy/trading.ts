@@ -1,0 +1,42 @@
+import { z } from "zod";
+
+const share = (value: number) => z.number().min(0).max(1).default(value);
+
+const range = (min: number, max: number, limit: number) =>
+  z
+    .strictObject({
+      min: z.number().positive().max(limit).default(min),
+      max: z.number().positive().max(limit).default(max),
+    })
+    .refine((bounds) => bounds.min <= bounds.max, "min is above max")
+    .prefault({});
+
+/** Every size is a fraction of capital. */
+export const sizingPolicy = z.strictObject({
+  /** One company, with what is already held. */
+  maxPosition: share(0.15),
+  maxLossAtStop: share(0.02),
+  /** Of a median day's turnover. */
+  maxTurnoverShare: share(0.05),
+  maxSector: share(0.35),
+  maxCountry: share(0.6),
+  risky: range(0.08, 0.15, 1),
+  neutral: range(0.04, 0.08, 1),
+  safe: range(0.02, 0.05, 1),
+});
+
+export const stopsPolicy = z.strictObject({
+  /** At a horizon of 90 days; scaled by the square root of any other. */
+  atrs: range(4, 8, 50),
+  rewardToRisk: range(1, 3, 20),
+});
+
+/** Fractions of an order's value. */
+export const costsPolicy = z.strictObject({
+  commission: share(0.001),
+  slippage: share(0.0005),
+  /** Used when no spread was quoted. */
+  assumedSpread: share(0.002),
+  /** Replaces the exchange's own tax on purchases. */
+  purchaseTax: z.number().min(0).max(1).optional(),
+});

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { analysisSchema } from "./analysis.js";
+import { findingsSchema } from "./facts.js";
+import { hashOf } from "./hash.js";
+import { mandateSchema } from "./mandate.js";
+import { snapshotSchema } from "./snapshot/snapshot.js";
+
+/** What a model sent for one call, word for word. When `accepted`, the last of `texts` was used. */
+export const replySchema = z.object({
+  seat: z.string(),
+  round: z.number(),
+  vote: z.number(),
+  texts: z.array(z.string()),
+  accepted: z.boolean(),
+});
+export type Reply = z.infer<typeof replySchema>;
+
+/** A person's say on a proposed order. `shares` can only make it smaller. */
+export const reviewSchema = z.discriminatedUnion("verdict", [
+  z.strictObject({ verdict: z.enum(["approve", "reject"]) }),
+  z.strictObject({ verdict: z.literal("reduce"), shares: z.number().positive() }),
+]);
+export type Review = z.infer<typeof reviewSchema>;
+
+/** An analysis with everything needed to compute it again. */
+export const recordSchema = z.object({
+  analysis: analysisSchema,
+  /** A hash of the settings and the facts: runs with the same key ask the same question. */
+  key: z.string(),
+  snapshot: snapshotSchema,
+  mandate: mandateSchema,
+  /** Facts that do not follow from the snapshot alone: recalled cases, and the added analysts' own. */
+  supplied: findingsSchema,
+  replies: z.array(replySchema),
+  review: reviewSchema.optional(),
+});
+export type AnalysisRecord = z.infer<typeof recordSchema>;
+
+/** What `analysis.hash` must be: the hash of the record with that field empty. */
+export function recordHash(record: AnalysisRecord): string {
+  return hashOf({ ...record, analysis: { ...record.analysis, hash: "" } });
+}

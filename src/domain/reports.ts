@@ -1,0 +1,121 @@
+import { z } from "zod";
+
+/**
+ * What each seat returns. These double as the models' reply schemas, so they keep to what every provider
+ * accepts: objects, arrays, strings, enums, booleans and bounded numbers, with every field required.
+ */
+
+const claimShape = { text: z.string(), evidence: z.array(z.string()) };
+
+/** A sentence and the ids of the facts that it rests on. All of a seat's prose is claims. */
+export const claimSchema = z.strictObject(claimShape);
+export type Claim = z.infer<typeof claimSchema>;
+
+/** `answers` is the reference of the opposing claim, as `claimsOf` gives it. */
+export const rebuttalSchema = z.strictObject({ answers: z.string(), ...claimShape });
+export type Rebuttal = z.infer<typeof rebuttalSchema>;
+
+const claims = (max: number) => z.array(claimSchema).max(max);
+/** A list that the seat must fill: when all of it is struck, the reply has failed. */
+const required = (max: number) => claims(max).min(1);
+
+export const signalSchema = z.enum(["bullish", "neutral", "bearish", "none"]);
+export type Signal = z.infer<typeof signalSchema>;
+
+export const actionSchema = z.enum(["BUY", "HOLD", "SELL"]);
+export type Action = z.infer<typeof actionSchema>;
+
+export const gradeSchema = z.enum(["high", "medium", "low"]);
+export type Grade = z.infer<typeof gradeSchema>;
+
+/** The report of any analyst beyond the first four. */
+export const analystReportSchema = z.strictObject({ findings: claims(4), signal: signalSchema });
+export type AnalystReport = z.infer<typeof analystReportSchema>;
+
+/** The prices at which a trader may enter; each is the fact `levels.<name>`. */
+export const LEVELS = ["close", "pullback", "support"] as const;
+export type Level = (typeof LEVELS)[number];
+
+const sizing = z.strictObject({ reasons: required(2), sizePercent: z.number().min(0).max(100) });
+
+export const reportSchemas = {
+  market: z.strictObject({
+    findings: required(4),
+    trend: z.enum(["up", "sideways", "down", "unknown"]),
+    liquidity: z.enum(["ample", "adequate", "thin", "unknown"]),
+    signal: signalSchema,
+  }),
+  sentiment: z.strictObject({
+    themes: claims(3),
+    mood: z.enum(["positive", "mixed", "negative", "unknown"]),
+    volume: z.enum(["high", "normal", "low", "unknown"]),
+    momentum: z.enum(["increasing", "steady", "declining", "unknown"]),
+    discovery: z.enum(["undiscovered", "emerging", "well known", "unknown"]),
+    signal: signalSchema,
+  }),
+  news: z.strictObject({
+    developments: claims(3),
+    catalysts: claims(2),
+    jurisdictionRisks: claims(2),
+    industryTrends: claims(2),
+    tone: z.enum(["positive", "mixed", "negative", "unknown"]),
+    regulatory: z.enum(["clear", "under scrutiny", "unknown"]),
+    signal: signalSchema,
+  }),
+  fundamentals: z.strictObject({ strengths: claims(4), weaknesses: claims(4), signal: signalSchema }),
+  bull: z.strictObject({
+    case: required(3),
+    catalysts: claims(2),
+    advantages: claims(2),
+    rebuttals: z.array(rebuttalSchema).max(2),
+    targetPercent: z.number().min(0).max(60),
+    bestCasePercent: z.number().min(0).max(150),
+  }),
+  bear: z.strictObject({
+    risks: required(3),
+    threats: claims(2),
+    thesisViolations: claims(2),
+    rebuttals: z.array(rebuttalSchema).max(2),
+    targetPercent: z.number().min(-60).max(0),
+    worstCasePercent: z.number().min(-100).max(0),
+  }),
+  researchManager: z.strictObject({
+    bullCase: claimSchema,
+    bearCase: claimSchema,
+    agreements: claims(2),
+    disagreements: claims(2),
+    evidenceQuality: gradeSchema,
+    recommendation: actionSchema,
+    confidence: gradeSchema,
+  }),
+  consultant: z.strictObject({ errors: claims(3), biases: claims(2), agrees: z.boolean() }),
+  trader: z.strictObject({
+    reasons: required(2),
+    orderType: z.enum(["limit", "market"]),
+    entry: z.enum(LEVELS),
+    stopAtrs: z.number().min(0),
+    rewardToRisk: z.number().min(0),
+    timing: z.enum(["now", "in stages", "after results"]),
+  }),
+  risky: sizing,
+  safe: sizing,
+  neutral: sizing,
+  portfolioManager: z.strictObject({
+    rationale: required(3),
+    keyFactors: claims(2),
+    mainRisk: claimSchema,
+    mitigation: claimSchema,
+    action: actionSchema,
+    conviction: gradeSchema,
+    /** Of capital: what to add on a BUY, and what to sell on a SELL, where 0 sells the whole holding. */
+    sizePercent: z.number().min(0).max(100),
+    authorised: z.boolean(),
+  }),
+};
+
+export type SeatName = keyof typeof reportSchemas;
+export type Reports = { [Seat in SeatName]: z.infer<(typeof reportSchemas)[Seat]> };
+export type Report = Reports[SeatName] | AnalystReport;
+
+export const RISK_SEATS = ["risky", "safe", "neutral"] as const;
+export type RiskSeat = (typeof RISK_SEATS)[number];

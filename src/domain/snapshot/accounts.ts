@@ -1,0 +1,96 @@
+import { z } from "zod";
+
+const amount = z.number().optional();
+
+/** Totals in whole units of one currency. A line that is not known is absent, never 0. */
+export const figuresSchema = z.object({
+  revenue: amount,
+  costOfRevenue: amount,
+  grossProfit: amount,
+  operatingIncome: amount,
+  ebit: amount,
+  ebitda: amount,
+  depreciation: amount,
+  /** Positive, as are `capitalSpending` and `dividendsPaid`. */
+  interestExpense: amount,
+  pretaxIncome: amount,
+  tax: amount,
+  /** The common shareholders' part, as is `equity`. */
+  netIncome: amount,
+  dilutedEps: amount,
+  dilutedShares: amount,
+  operatingCashFlow: amount,
+  capitalSpending: amount,
+  dividendsPaid: amount,
+  /** As in the cash flow statement: negative when working capital took cash. */
+  workingCapitalChange: amount,
+  assets: amount,
+  currentAssets: amount,
+  currentLiabilities: amount,
+  inventory: amount,
+  receivables: amount,
+  /** With short-term investments. */
+  cash: amount,
+  debt: amount,
+  equity: amount,
+  sharesOutstanding: amount,
+});
+export type Figures = z.infer<typeof figuresSchema>;
+
+/** One period's flows, and the balance sheet at its end. `trailing` is the twelve months to `periodEnd`. */
+export const statementSchema = z.object({
+  source: z.string(),
+  periodEnd: z.string(),
+  span: z.enum(["year", "quarter", "trailing"]),
+  currency: z.string(),
+  /** When it became public, where the source says. */
+  filedOn: z.string().optional(),
+  /**
+   * The day whose splits its share counts and per-share figures reflect: the filing day for figures as
+   * filed, the day of the request for a vendor that restates them. In a snapshot, all are on its `asOf` basis.
+   */
+  sharesAsOf: z.string().optional(),
+  figures: figuresSchema,
+});
+export type Statement = z.infer<typeof statementSchema>;
+
+/** A vendor's view of the company today. It has no history, so an as-of run never has one. */
+export const metricsSchema = z.object({
+  source: z.string(),
+  /** The currency that the vendor says `totals` and `bookValuePerShare` are in. */
+  currency: z.string().optional(),
+  /** The end of the latest reported quarter. */
+  periodEnd: z.string().optional(),
+  /** Flows over the last twelve months, and the latest balance sheet. */
+  totals: figuresSchema,
+  bookValuePerShare: amount,
+  /** In major units of the listing's currency, as are the next three. */
+  marketValue: amount,
+  /** The price at which the vendor computed `marketValue` and `ratios`. */
+  price: amount,
+  eps: amount,
+  dividendPerShare: amount,
+  /** All classes together, in units of the listed share. */
+  impliedShares: amount,
+  /** The vendor's own ratios, as multiples and fractions. Those with a price in them may mix currencies. */
+  ratios: z.object({
+    pe: amount,
+    pb: amount,
+    ps: amount,
+    debtToEquity: amount,
+    currentRatio: amount,
+    quickRatio: amount,
+    grossMargin: amount,
+    operatingMargin: amount,
+    roe: amount,
+    roa: amount,
+    revenueGrowth: amount,
+    epsGrowth: amount,
+    dividendYield: amount,
+    payout: amount,
+  }),
+  /** Analysts' expectations, as fractions: next year's EPS growth, and this year's estimate against 90 days ago. */
+  expectedEpsGrowth: amount,
+  estimateRevision: amount,
+});
+export type Metrics = z.infer<typeof metricsSchema>;

@@ -1,0 +1,63 @@
+import { z } from "zod";
+
+export const daySchema = z.iso.date({ error: "expected a real date as YYYY-MM-DD" });
+export const currencySchema = z.string().regex(/^[A-Z]{3}$/, "expected a currency code such as USD");
+
+/** One completed session, dated in the exchange's zone, with prices in major units. */
+export const barSchema = z.object({
+  date: z.string(),
+  open: z.number(),
+  high: z.number(),
+  low: z.number(),
+  close: z.number(),
+  volume: z.number(),
+});
+export type Bar = z.infer<typeof barSchema>;
+
+export const closeSchema = barSchema.pick({ date: true, close: true });
+export type Close = z.infer<typeof closeSchema>;
+
+/** `ratio` is new shares for each old one: 10 for a 10:1 split. */
+export const splitSchema = z.object({ date: z.string(), ratio: z.number() });
+export type Split = z.infer<typeof splitSchema>;
+
+export const priceHistorySchema = z.object({
+  source: z.string(),
+  /** The major unit: "GBP", never "GBp". */
+  currency: z.string(),
+  /** What the exchange quotes in: "GBp" for a pence listing, otherwise the currency. */
+  quotedIn: z.string(),
+  /** "share" for a company's stock; otherwise what it is, such as "ETF" or "index". */
+  kind: z.string(),
+  name: z.string().optional(),
+  /** Oldest first, adjusted for the `splits`, so the last close is a price that was really traded. */
+  bars: z.array(barSchema),
+  splits: z.array(splitSchema),
+});
+export type PriceHistory = z.infer<typeof priceHistorySchema>;
+
+/** An index, or another series of which only the closes matter. */
+export const seriesSchema = z.object({
+  symbol: z.string(),
+  source: z.string(),
+  closes: z.array(closeSchema),
+});
+export type Series = z.infer<typeof seriesSchema>;
+
+/** A bid and an ask in major units, taken during the regular session. */
+export const quoteSchema = z.object({ source: z.string(), bid: z.number(), ask: z.number() });
+export type Quote = z.infer<typeof quoteSchema>;
+
+/** US dollars for one unit of each currency. A currency with no known rate is absent. */
+export const ratesSchema = z.record(
+  z.string(),
+  z.object({ usd: z.number(), date: z.string(), source: z.string() }),
+);
+export type Rates = z.infer<typeof ratesSchema>;
+
+/** Units of `to` for one unit of `from`; unknown, never 1, when a rate is missing. */
+export function exchangeRate(rates: Rates, from: string, to: string): number | undefined {
+  if (from === to) return 1;
+  const [fromUsd, toUsd] = [from, to].map((currency) => (currency === "USD" ? 1 : rates[currency]?.usd));
+  return fromUsd && toUsd ? fromUsd / toUsd : undefined;
+}

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { gapSchema } from "../facts.js";
+import { metricsSchema, statementSchema } from "./accounts.js";
+import {
+  calendarSchema,
+  coverageSchema,
+  insiderTradeSchema,
+  optionChainSchema,
+  ownershipSchema,
+  profileSchema,
+  ratingChangeSchema,
+  shortInterestSchema,
+} from "./company.js";
+import { filingSchema, headlineSchema, pageViewsSchema, postSchema } from "./press.js";
+import { closeSchema, priceHistorySchema, quoteSchema, ratesSchema, seriesSchema } from "./prices.js";
+
+export const originSchema = z.enum(["live", "asOf", "backtest", "demo"]);
+export type Origin = z.infer<typeof originSchema>;
+
+/** Another company, for comparison. `currency` is its listing's. */
+export const peerSchema = z.object({
+  symbol: z.string(),
+  /** True when the user named it, so that it counts whatever its industry. */
+  named: z.boolean(),
+  industry: z.string().optional(),
+  currency: z.string(),
+  metrics: metricsSchema,
+});
+export type Peer = z.infer<typeof peerSchema>;
+
+/** A listing in the user's portfolio, with about six months of closes. */
+export const heldListingSchema = z.object({
+  symbol: z.string(),
+  currency: z.string(),
+  sector: z.string().optional(),
+  country: z.string().optional(),
+  closes: z.array(closeSchema),
+});
+export type HeldListing = z.infer<typeof heldListingSchema>;
+
+/** Everything that the sources knew of one listing on one day. Every fact is derived from this alone. */
+export const snapshotSchema = z.object({
+  symbol: z.string(),
+  /** Nothing in the snapshot became public after this day, except the profile's name, country and sector. */
+  asOf: z.string(),
+  origin: originSchema,
+  /** Up to ten years, repaired, and never empty. */
+  prices: priceHistorySchema,
+  index: seriesSchema.optional(),
+  /** Market-wide series for the macro analyst, over about a year. `rate` is a bond yield, as a fraction. */
+  macro: z
+    .object({ volatility: seriesSchema, rate: seriesSchema, currency: seriesSchema })
+    .partial()
+    .optional(),
+  rates: ratesSchema,
+  profile: profileSchema.optional(),
+  quote: quoteSchema.optional(),
+  /** From every source that has them, in the sources' order, as are `metrics`. */
+  statements: z.array(statementSchema),
+  metrics: z.array(metricsSchema),
+  peers: z.array(peerSchema),
+  coverage: coverageSchema.optional(),
+  ratingChanges: z.array(ratingChangeSchema).optional(),
+  ownership: ownershipSchema.optional(),
+  calendar: calendarSchema.optional(),
+  /** In these lists, absent means that no source answered, and empty that one did and had nothing. */
+  headlines: z.array(headlineSchema).optional(),
+  filings: z.array(filingSchema).optional(),
+  posts: z.array(postSchema).optional(),
+  pageViews: z.array(pageViewsSchema).optional(),
+  insiderTrades: z.array(insiderTradeSchema).optional(),
+  options: optionChainSchema.optional(),
+  shortInterest: shortInterestSchema.optional(),
+  /** Those of the portfolio's holdings that could be priced. */
+  holdings: z.array(heldListingSchema),
+  /** Sources that failed, repairs that were made, and what was withheld. */
+  gaps: z.array(gapSchema),
+});
+export type Snapshot = z.infer<typeof snapshotSchema>;
