@@ -11,6 +11,7 @@ import type {
 } from "../snapshot/company.js";
 import type { Filing, Headline, PageViews, Post } from "../snapshot/press.js";
 import type { PriceHistory, Quote } from "../snapshot/prices.js";
+import type { Match } from "./market-data.js";
 
 /** The kinds of data that a source can give, in the project's units. */
 export interface Parts {
@@ -48,12 +49,22 @@ export interface HttpRequest {
 }
 
 /**
- * Requests with timeouts, backoff, rate limits and a cache. Both methods give `undefined` for a 404, and
+ * Requests with timeouts, backoff, rate limits and a cache. `json` and `text` give `undefined` for a 404, and
  * otherwise throw an error whose message is a short cause with no URL or key in it.
  */
 export interface Http {
   json(request: HttpRequest): Promise<unknown>;
   text(request: HttpRequest): Promise<string | undefined>;
+  /** For a client library that wants a `fetch`: the same timeouts and backoff, any status under 400 or a 404. */
+  fetch(url: string, init?: RequestInit): Promise<Response>;
+  /**
+   * Shares and caches what `load` gives, which must be plain JSON, as if it were one request's reply.
+   * `load` makes its requests through the `Http` that it is given.
+   */
+  remember<Value>(
+    key: string,
+    load: (http: Http) => Promise<{ value: Value; freshForMs: number }>,
+  ): Promise<Value>;
 }
 
 export interface Query {
@@ -61,6 +72,8 @@ export interface Query {
   symbol: string;
   /** Nothing that became public after this day may be used. */
   asOf: string;
+  /** When given, no price before this day is needed. */
+  since?: string;
   /** The company's profile, for a source that searches by name. */
   profile(): Promise<Profile | undefined>;
   http: Http;
@@ -81,4 +94,8 @@ export type Source = {
   name: string;
   /** Its companies are made up, so analyses that use it have the origin `demo`. */
   fictional?: boolean;
+  /** Listings that match a company's name or ISIN. */
+  search?(text: string, http: Http): Promise<Match[]>;
+  /** The symbols of a preset screener. */
+  screener?(id: string, count: number, http: Http): Promise<string[]>;
 } & { [P in Part]?: (query: Query) => Promise<Parts[P] | undefined> };

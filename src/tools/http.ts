@@ -1,0 +1,125 @@
+import type { Http, HttpRequest } from "../domain/contracts/source.js";
+import type { Cache } from "../domain/contracts/store.js";
+import { hashOf } from "../domain/hash.js";
+import { HttpFailure, redact } from "./http/failure.js";
+import { type Loaded, Memo } from "./http/memo.js";
+import { type Reply, Transport } from "./http/transport.js";
+
+/** Characters of replies kept in memory: a few for live runs, more for runs that revisit them day after day. */
+const RECENT_CHARS = 4_000_000;
+const REVISITED_CHARS = 48_000_000;
+/** Fresh runs this close together are one batch. */
+export const BATCH_MS = 300_000;
+/** What an entry costs however small its value. */
+const ENTRY_CHARS = 500;
+const MAX_LIFETIME_MS = 365 * 86_400_000;
+const WEB_PAGE = /^\s*(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b/is;
+
+export interface HttpOptions {
+  /** The global one by default. */
+  fetch?: typeof fetch;
+  cache?: Cache;
+  /** Keys, which are kept out of errors and cache keys. */
+  secrets?: readonly string[];
+}
+
+export interface HttpScope {
+  signal?: AbortSignal;
+  /** Bypass what was cached before. */
+  fresh?: boolean;
+  /** The same replies will be wanted for other days, as in a backtest. */
+  revisited?: boolean;
+}
+
+/** The state that all runs of a council share; `for` gives one run its view of it. */
+export interface HttpLayer {
+  for(scope?: HttpScope): Http;
+}
+
+function readJson({ status, text }: Reply): unknown {
+  if (status === 404) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new HttpFailure(
+      "invalid",
+      WEB_PAGE.test(text) ? "it sent a web page, not data" : "the reply is not JSON",
+    );
+  }
+}
+
+function readPlain({ status, text }: Reply, request: HttpRequest): string | undefined {
+  if (status === 404) return undefined;
+  if (WEB_PAGE.test(text) && !new Headers(request.headers).get("accept")?.includes("html")) {
+    throw new HttpFailure("invalid", "it sent a web page, not data");
+  }
+  return text;
+}
+
+function restore<Value>(text: string | undefined): Loaded<Value> | undefined {
+  if (!text) return undefined;
+  try {
+    const { until, value } = JSON.parse(text);
+    const freshForMs = until - Date.now();
+    return freshForMs > 0 ? { value, freshForMs, size: text.length + ENTRY_CHARS } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The one way out for every source: timeouts, backoff, rate limits, shared requests and caches. */
+export function createHttp({ fetch, cache, secrets = [] }: HttpOptions = {}): HttpLayer {
+  const transport = new Transport(fetch);
+  const recent = new Memo(RECENT_CHARS);
+  const longTerm = new Memo(REVISITED_CHARS, BATCH_MS);
+
+  // A reply can echo the key that asked for it. A very short key would match innocent text.
+  const echoes = secrets.filter((secret) => secret.length >= 8);
+
+  function cached<Value>(
+    name: string,
+    scope: HttpScope,
+    load: (signal: AbortSignal) => Promise<{ value: Value; freshForMs: number }>,
+  ): Promise<Value> {
+    const key = `source:${hashOf(redact(name, echoes))}`;
+    return (scope.revisited ? longTerm : recent).get(key, scope, async (signal) => {
+      const stored = scope.fresh ? undefined : restore<Value>(await cache?.get(key));
+      if (stored) return stored;
+      const { value, freshForMs } = await load(signal);
+      if (!(freshForMs > 0)) return { value, freshForMs: 0, size: 0 };
+      const lifetime = Math.ceil(Math.min(freshForMs, MAX_LIFETIME_MS));
+      const text = JSON.stringify({ until: Date.now() + lifetime, value });
+      await cache?.set(key, redact(text, echoes), lifetime);
+      return { value, freshForMs, size: text.length + ENTRY_CHARS };
+    });
+  }
+
+  function request<Value>(
+    asked: HttpRequest,
+    scope: HttpScope,
+    format: string,
+    read: (reply: Reply, request: HttpRequest) => Value,
+  ): Promise<Value> {
+    const { url, headers, perMinute, freshForMs = 0 } = asked;
+    const body = asked.body === undefined ? undefined : JSON.stringify(asked.body);
+    const init = body
+      ? { method: "POST", body, headers: { "content-type": "application/json", ...headers } }
+      : { headers };
+    return cached(`${format} ${url} ${body ?? ""}`, scope, async (signal) => ({
+      value: read(await transport.send(url, init, signal, perMinute), asked),
+      freshForMs,
+    }));
+  }
+
+  const view = (scope: HttpScope = {}): Http => ({
+    json: (asked) => request(asked, scope, "json", readJson),
+    text: (asked) => request(asked, scope, "text", readPlain),
+    remember: (key, load) => cached(key, scope, (signal) => load(view({ ...scope, signal }))),
+    fetch: async (url, init = {}) => {
+      const { status, headers, text } = await transport.send(url, init, scope.signal);
+      return new Response(text || null, { status, headers });
+    },
+  });
+
+  return { for: view };
+}

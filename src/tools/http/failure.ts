@@ -1,0 +1,41 @@
+/** `refused` and `invalid` are about one request; the others say that the service is down for now. */
+export type FailureKind = "silent" | "unreachable" | "throttled" | "failing" | "refused" | "invalid";
+
+/** A request that gave nothing usable. The message is a short cause, with no URL or key in it. */
+export class HttpFailure extends Error {
+  override readonly name = "HttpFailure";
+
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+const REFUSALS: Readonly<Record<number, string>> = {
+  401: "the key was not accepted",
+  402: "the quota is spent",
+  403: "access was refused",
+  432: "the plan's limit is reached",
+  433: "the spending limit is reached",
+};
+
+export function failureOf(status: number): HttpFailure {
+  const [kind, cause]: [FailureKind, string] =
+    status === 429
+      ? ["throttled", "too many requests"]
+      : status >= 500 || status === 408
+        ? ["failing", "server error"]
+        : ["refused", REFUSALS[status] ?? "the request was refused"];
+  return new HttpFailure(kind, `${cause}, HTTP ${status}`, status);
+}
+
+/** Text with each secret, as it is and as a URL spells it, blanked out. */
+export function redact(text: string, secrets: readonly string[]): string {
+  return secrets
+    .filter(Boolean)
+    .flatMap((secret) => [secret, encodeURIComponent(secret)])
+    .reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
+}

@@ -1,0 +1,106 @@
+/** A loaded value, how long it stays true, and its weight against a memo's limit. */
+export interface Loaded<Value> {
+  value: Value;
+  freshForMs: number;
+  size: number;
+}
+
+interface Entry extends Loaded<unknown> {
+  loadedAt: number;
+  bypassedCaches: boolean;
+}
+
+interface Flight {
+  result: Promise<unknown>;
+  controller: AbortController;
+  waiting: number;
+}
+
+/** Rejects with the signal's reason as soon as it aborts, whether or not `work` heeds it. */
+export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    else signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/**
+ * Loads each key once for everyone who wants it, and keeps the most recently used values up to `limit`.
+ * A load stops only when its last caller has left. Failures are not kept.
+ */
+export class Memo {
+  private readonly entries = new Map<string, Entry>();
+  private readonly flights = new Map<string, Flight>();
+  private size = 0;
+
+  /** For `batchMs` after a fresh load, other fresh callers count as the same batch and share its value. */
+  constructor(
+    private readonly limit: number,
+    private readonly batchMs = 0,
+  ) {}
+
+  async get<Value>(
+    key: string,
+    { signal, fresh = false }: { signal?: AbortSignal; fresh?: boolean },
+    load: (signal: AbortSignal) => Promise<Loaded<Value>>,
+  ): Promise<Value> {
+    signal?.throwIfAborted();
+    const kept = this.entries.get(key);
+    if (kept && this.serves(kept, fresh)) {
+      this.keep(key, kept);
+      return kept.value as Value;
+    }
+    const flightKey = `${fresh} ${key}`;
+    const flight = this.flights.get(flightKey) ?? this.start(key, flightKey, fresh, load);
+    flight.waiting += 1;
+    try {
+      return (await untilAborted(flight.result, signal)) as Value;
+    } finally {
+      flight.waiting -= 1;
+      if (flight.waiting === 0) {
+        this.flights.delete(flightKey);
+        if (signal?.aborted) flight.controller.abort(signal.reason);
+      }
+    }
+  }
+
+  private serves({ loadedAt, freshForMs, bypassedCaches }: Entry, fresh: boolean): boolean {
+    const age = Date.now() - loadedAt;
+    return age >= 0 && age < freshForMs && (!fresh || (bypassedCaches && age < this.batchMs));
+  }
+
+  private start(
+    key: string,
+    flightKey: string,
+    fresh: boolean,
+    load: (signal: AbortSignal) => Promise<Loaded<unknown>>,
+  ): Flight {
+    const controller = new AbortController();
+    const result = load(controller.signal).then((loaded) => {
+      if (loaded.freshForMs > 0) this.keep(key, { ...loaded, loadedAt: Date.now(), bypassedCaches: fresh });
+      return loaded.value;
+    });
+    const flight = { result, controller, waiting: 0 };
+    this.flights.set(flightKey, flight);
+    return flight;
+  }
+
+  private keep(key: string, entry: Entry): void {
+    this.drop(key);
+    if (entry.size > this.limit) return;
+    this.entries.set(key, entry);
+    this.size += entry.size;
+    for (const oldest of this.entries.keys()) {
+      if (this.size <= this.limit) break;
+      this.drop(oldest);
+    }
+  }
+
+  private drop(key: string): void {
+    this.size -= this.entries.get(key)?.size ?? 0;
+    this.entries.delete(key);
+  }
+}
