@@ -2,20 +2,24 @@ import type { Catalogue } from "../facts.js";
 
 export const SENTIMENT = {
   "sentiment.analysts": ["Analysts covering it", "count", "As the source counts them"],
-  "sentiment.buyRatings": ["Buy ratings", "count", "Buy and strong buy"],
-  "sentiment.holdRatings": ["Hold ratings", "count", "Hold"],
-  "sentiment.sellRatings": ["Sell ratings", "count", "Sell and strong sell"],
+  "sentiment.buyRatings": ["Analysts' buy ratings", "count", "Buy and strong buy"],
+  "sentiment.holdRatings": ["Analysts' hold ratings", "count", "Hold"],
+  "sentiment.sellRatings": ["Analysts' sell ratings", "count", "Sell and strong sell"],
   "sentiment.targetUpside": ["Analysts' mean target against the close", "fraction", "Target / close − 1"],
   "sentiment.institutions": ["Held by institutions", "fraction", "Of the shares outstanding"],
   "sentiment.posts": ["Social posts found in 30 days", "count", "Those about this company"],
-  "sentiment.postsPerDay": ["Social posts a day", "number", "Posts / the days that they span"],
+  "sentiment.postsPerDay": [
+    "Social posts a day",
+    "number",
+    "Posts / days since the oldest, summed over venues",
+  ],
   "sentiment.bullishPosts": ["Posts marked bullish", "count", "By their authors"],
   "sentiment.bearishPosts": ["Posts marked bearish", "count", "By their authors"],
   "sentiment.postN": ["Post", "excerpt", "The latest posts"],
   "sentiment.attentionTrend": [
     "Wikipedia views, last week against the weeks before",
     "fraction",
-    "Ratio − 1",
+    "Mean of the last 7 days / mean of the rest of 30 − 1",
   ],
 } as const satisfies Catalogue;
 
@@ -24,8 +28,8 @@ export const NEWS = {
   "news.headlineN": ["Headline", "excerpt", "The latest headlines about this company"],
   "news.filingN": ["Filing", "excerpt", "Filings of the last 30 days"],
   "news.ratingN": ["Rating change", "excerpt", "Changes of the last 30 days"],
-  "news.upgrades": ["Upgrades in 30 days", "count", "By brokers"],
-  "news.downgrades": ["Downgrades in 30 days", "count", "By brokers"],
+  "news.upgrades": ["Broker upgrades in 30 days", "count", "Counted from the rating changes"],
+  "news.downgrades": ["Broker downgrades in 30 days", "count", "Counted from the rating changes"],
   "news.nextResults": ["Next results", "date", "The company's calendar"],
   "news.daysToResults": ["Time to the next results", "days", "From the as-of day"],
   "news.exDividend": ["Next ex-dividend date", "date", "The company's calendar"],
@@ -37,3 +41,6 @@ export const COMPANY = {
   "company.sector": ["Sector", "text", "The company's profile"],
   "company.venue": ["Listed on", "text", "The ticker's suffix"],
 } as const satisfies Catalogue;
+
+/** How far back headlines, filings, rating changes, posts and page views are read. */
+export const PRESS_DAYS = 30;

@@ -10,6 +10,8 @@ export const headlineSchema = z.object({
   summary: z.string().optional(),
   /** The symbols that the source tagged it with. */
   symbols: z.array(z.string()).optional(),
+  /** True when a search for the company's exact name found it. */
+  foundByName: z.boolean().optional(),
 });
 export type Headline = z.infer<typeof headlineSchema>;
 
@@ -23,6 +25,10 @@ export const postSchema = z.object({
   text: z.string(),
   /** The author's own label, where the venue has one. */
   stance: z.enum(["bullish", "bearish"]).optional(),
+  /** The moment of posting, in ISO 8601, where the venue gives it. */
+  time: z.string().optional(),
+  /** True when a web search found it, so that it must name the company. Otherwise it is from the symbol's stream. */
+  fromSearch: z.boolean().optional(),
 });
 export type Post = z.infer<typeof postSchema>;
 

@@ -1,0 +1,53 @@
+import { type Company, type Mention, mentionsOf, wordsOf } from "./press/names.js";
+import type { Headline, Post } from "./snapshot/press.js";
+
+/** Two texts with this share of their words in common tell one story. */
+const SAME_STORY = 0.8;
+/** A text is judged by its opening, however long it is. */
+const OPENING = 500;
+
+const openingOf = (item: Headline | Post): string =>
+  ("title" in item ? item.title : item.text).slice(0, OPENING);
+const momentOf = (item: Headline | Post): string => ("time" in item && item.time) || item.date;
+
+function isInAnotherScript(text: string): boolean {
+  const letters = text.match(/\p{L}/gu) ?? [];
+  return letters.filter((letter) => !/\p{sc=Latin}/u.test(letter)).length > letters.length / 2;
+}
+
+function isAbout(item: Headline | Post, symbol: string, mentionIn: (text: string) => Mention): boolean {
+  const text = openingOf(item);
+  if (!("title" in item)) return !item.fromSearch || mentionIn(text) === "certain";
+  const mention = mentionIn(text);
+  if (mention === "certain") return true;
+  if (mention === "possible") return Boolean(item.foundByName || item.symbols?.includes(symbol));
+  // The company's name in Japanese or Korean is not known here, so the search that found it is trusted.
+  return Boolean(item.foundByName) && isInAnotherScript(text);
+}
+
+function isSameStory(one: ReadonlySet<string>, other: ReadonlySet<string>): boolean {
+  let shared = 0;
+  for (const word of one) if (other.has(word)) shared++;
+  return shared / (one.size + other.size - shared) >= SAME_STORY;
+}
+
+/**
+ * The items that are about this company, newest first, with each story once. A headline must name the company:
+ * a source's tag only settles a doubtful word, such as "Apple". A post from the symbol's own stream always counts.
+ */
+export function aboutCompany<T extends Headline | Post>(items: readonly T[], company: Company): T[] {
+  if (items.length === 0) return [];
+  const mentionIn = mentionsOf(company);
+  const told: Set<string>[] = [];
+  return items
+    .filter((item) => isAbout(item, company.symbol, mentionIn))
+    .sort((a, b) => Date.parse(momentOf(b)) - Date.parse(momentOf(a)))
+    .filter((item) => {
+      const story = new Set(wordsOf(openingOf(item).toLowerCase()));
+      // Many people post the same few words, and each is a voice of its own.
+      const isRemark = !("title" in item) && story.size < 5;
+      if (!isRemark && told.some((earlier) => isSameStory(story, earlier))) return false;
+      told.push(story);
+      return true;
+    });
+}

@@ -1,0 +1,78 @@
+import { NEWS, PRESS_DAYS } from "../catalogue/press.js";
+import { daysBetween } from "../dates.js";
+import { FactSheet, type Findings } from "../facts.js";
+import { aboutCompany } from "../headlines.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import { plainText } from "../text.js";
+import { companyOf, EXCERPT_LENGTH, recent, sourcesOf } from "./window.js";
+
+type Sheet = FactSheet<typeof NEWS>;
+
+const SHOWN = { headlines: 8, filings: 3, ratings: 3 };
+const RATING_VERBS = { up: "upgrades it to", down: "downgrades it to", new: "starts coverage at" };
+
+function addExcerpts(
+  sheet: Sheet,
+  id: keyof typeof NEWS,
+  items: readonly { date: string; source: string; text: string }[],
+): void {
+  for (const [index, { date, source, text }] of items.entries())
+    sheet.add(id, plainText(text, EXCERPT_LENGTH), { number: index + 1, asOf: date, source });
+}
+
+function addHeadlines(sheet: Sheet, snapshot: Snapshot): void {
+  const headlines = aboutCompany(recent(snapshot.headlines ?? [], snapshot.asOf), companyOf(snapshot));
+  if (snapshot.headlines) sheet.add("news.headlines", headlines.length, { source: sourcesOf(headlines) });
+  const shown = headlines
+    .slice(0, SHOWN.headlines)
+    .map((headline) => ({ ...headline, text: headline.title }));
+  addExcerpts(sheet, "news.headlineN", shown);
+  if (headlines.length > 0) return;
+  const cause = snapshot.headlines
+    ? `No headline of the last ${PRESS_DAYS} days is about this company`
+    : "No source gave headlines";
+  sheet.gap("news", `${cause}, so its news is unavailable, not neutral.`, true);
+}
+
+function addFilings(sheet: Sheet, { filings = [], asOf }: Snapshot): void {
+  const shown = recent(filings, asOf)
+    .slice(0, SHOWN.filings)
+    .map(({ form, title, ...stamp }) => ({
+      ...stamp,
+      text: title && title !== form ? `${form}: ${title}` : form,
+    }));
+  addExcerpts(sheet, "news.filingN", shown);
+}
+
+function addRatingChanges(sheet: Sheet, { ratingChanges = [], asOf }: Snapshot): void {
+  const changes = recent(ratingChanges, asOf);
+  // Vendors follow few brokers outside the US, so an empty list does not show that nothing changed.
+  if (changes.length === 0) return;
+  const source = sourcesOf(changes);
+  sheet.add("news.upgrades", changes.filter((change) => change.direction === "up").length, { source });
+  sheet.add("news.downgrades", changes.filter((change) => change.direction === "down").length, { source });
+  const shown = changes
+    .slice(0, SHOWN.ratings)
+    .map((change) => ({
+      ...change,
+      text: `${change.firm} ${RATING_VERBS[change.direction]} ${change.grade}`,
+    }));
+  addExcerpts(sheet, "news.ratingN", shown);
+}
+
+function addComingDates(sheet: Sheet, { calendar, asOf }: Snapshot): void {
+  const { source, nextResults, exDividend } = calendar ?? {};
+  if (nextResults && nextResults >= asOf) {
+    sheet.add("news.nextResults", nextResults, { source });
+    sheet.add("news.daysToResults", daysBetween(asOf, nextResults), { source });
+  } else sheet.gap("news.nextResults", "The date of the next results is not known.");
+  if (exDividend && exDividend > asOf) sheet.add("news.exDividend", exDividend, { source });
+}
+
+/** The last 30 days' headlines, filings and rating changes, and the dates that are still ahead. */
+export function newsFacts(snapshot: Snapshot): Findings {
+  const { asOf, prices } = snapshot;
+  const sheet = new FactSheet(NEWS, { asOf, source: prices.source, currency: prices.currency });
+  for (const add of [addHeadlines, addFilings, addRatingChanges, addComingDates]) add(sheet, snapshot);
+  return sheet;
+}

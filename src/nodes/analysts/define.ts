@@ -1,0 +1,49 @@
+import { z } from "zod";
+import type { Analyst } from "../../domain/contracts/analyst.js";
+import type { Extra } from "../../domain/contracts/market-data.js";
+import { parseInput } from "../../domain/errors.js";
+import { reportSchemas } from "../../domain/reports.js";
+
+const FACT_AREAS = ["company", "peers", "valuation", "forecast", "levels", "costs", "portfolio"];
+/** The graph's other steps, and the word that asks for every analyst. */
+const OTHER_USES = ["gather", "validate", "all"];
+const TAKEN = new Set([...Object.keys(reportSchemas), ...FACT_AREAS, ...OTHER_USES]);
+const EXTRAS = ["macro", "options", "insiderTrades", "shortInterest"] satisfies Extra[];
+
+const aFunction = z.custom((value) => typeof value === "function", "expected a function");
+const analystSchema = z.object({
+  name: z
+    .string()
+    .regex(
+      /^[a-z][a-zA-Z0-9]{0,39}$/,
+      'expected one camelCase word of up to 40 letters, such as "supplyChain"',
+    )
+    .refine((name) => !TAKEN.has(name) && !(name in Object.prototype), {
+      error: (issue) => `"${issue.input}" already names a seat or an area of facts, so choose another`,
+    }),
+  prompt: z.string().trim().min(1).optional(),
+  needs: z.array(z.enum(EXTRAS)).optional(),
+  facts: aFunction,
+  rules: aFunction.optional(),
+});
+
+/**
+ * Defines an analyst that sits beside the first four. Its name is its seat and the area of its facts.
+ * Throws a `CouncilError` when the name is not one camelCase word, or is already in use.
+ *
+ * @example
+ * const esg = defineAnalyst({
+ *   name: "esg",
+ *   prompt: "You judge environmental risk. Weigh measured emissions above pledges.",
+ *   facts: ({ snapshot }) => ({
+ *     facts: {
+ *       "esg.emissions": { label: "Tonnes of CO2", value: 41_000, unit: "count", asOf: snapshot.asOf, source: "desk" },
+ *     },
+ *   }),
+ * });
+ * const council = createCouncil({ analysts: [esg] });
+ */
+export function defineAnalyst(analyst: Analyst): Analyst {
+  parseInput(analystSchema, analyst, "analyst");
+  return analyst;
+}

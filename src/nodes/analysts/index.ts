@@ -1,0 +1,8 @@
+import type { Analyst } from "../../domain/contracts/analyst.js";
+import { insiders } from "./insiders.js";
+import { macro } from "./macro.js";
+import { options } from "./options.js";
+import { shortInterest } from "./short-interest.js";
+
+/** The built-in analysts that sit only when they are asked for. */
+export const ADDED_ANALYSTS: readonly Analyst[] = [macro, options, insiders, shortInterest];

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { Source } from "../domain/contracts/source.js";
+import { dayOf } from "../domain/dates.js";
+import { recent } from "../domain/press/window.js";
+import type { Post } from "../domain/snapshot/press.js";
+import { lenient, parseReply, rowsOf, sectionOf, textField } from "./fields.js";
+
+const source = "stocktwits";
+const STANCES = { Bullish: "bullish", Bearish: "bearish" } as const;
+const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'" };
+
+const messageSchema = z.object({
+  body: textField(),
+  created_at: z.iso.datetime({ offset: true }),
+  entities: sectionOf({ sentiment: sectionOf({ basic: lenient(z.enum(["Bullish", "Bearish"])) }) }),
+});
+const replySchema = z.object({ messages: z.array(z.unknown()).pipe(rowsOf(messageSchema)) });
+
+function toPosts({ body, created_at: time, entities }: z.output<typeof messageSchema>): Post[] {
+  if (!body) return [];
+  const text = body.replace(/&(amp|lt|gt|quot|#39);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+  const stance = entities.sentiment.basic && STANCES[entities.sentiment.basic];
+  return [{ source, date: dayOf(Date.parse(time)), time, venue: "StockTwits", text, stance }];
+}
+
+/** The latest 30 posts in a US listing's stream on StockTwits. It needs no key. */
+export function stocktwits(): Source {
+  return {
+    name: source,
+    async posts({ symbol, asOf, http }) {
+      // Without its suffix, another country's symbol may be a different US security.
+      if (!/^[A-Z]+(-[A-Z])?$/.test(symbol)) return undefined;
+      const reply = await http.json({
+        url: `https://api.stocktwits.com/api/2/streams/symbol/${symbol.replace("-", ".")}.json`,
+        freshForMs: 15 * 60_000,
+        perMinute: 60,
+      });
+      if (reply === undefined) return undefined;
+      const posts = parseReply(replySchema, reply).messages.flatMap(toPosts);
+      // A page that has moved on past the day says nothing of how busy the stream was then.
+      const hasMovedOn = posts.length > 0 && posts.every((post) => post.date > asOf);
+      return hasMovedOn ? undefined : recent(posts, asOf);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import type { Query, Source } from "../domain/contracts/source.js";
+import { addDays } from "../domain/dates.js";
+import { searchName } from "../domain/press/names.js";
+import { firstPressDay, recent } from "../domain/press/window.js";
+import { plainText } from "../domain/text.js";
+import { dayField, lenient, parseReply, rowsOf, textField } from "./fields.js";
+
+const source = "tavily";
+const HOUR_MS = 3_600_000;
+const VENUES: Readonly<Record<string, string>> = { "reddit.com": "Reddit", "x.com": "X", "twitter.com": "X" };
+
+const replySchema = z.object({
+  results: z
+    .array(z.unknown())
+    .pipe(
+      rowsOf(
+        z.object({
+          title: textField(),
+          content: textField(),
+          url: lenient(z.url()),
+          published_date: dayField,
+        }),
+      ),
+    ),
+});
+
+async function search(key: string, { symbol, asOf, http, profile }: Query, options: object) {
+  const name = (await profile())?.name;
+  const reply = await http.json({
+    url: "https://api.tavily.com/search",
+    headers: { authorization: `Bearer ${key}` },
+    body: {
+      query: `${name ? `${searchName(plainText(name, 200))} (${symbol})` : symbol} stock`,
+      search_depth: "basic",
+      max_results: 20,
+      start_date: firstPressDay(asOf),
+      end_date: addDays(asOf, 1),
+      ...options,
+    },
+    freshForMs: HOUR_MS,
+    perMinute: 100,
+  });
+  // Tavily's date filter lets undated pages through, so the dates are checked again.
+  const dated = parseReply(replySchema, reply).results.flatMap(
+    ({ title, content, url, published_date: date }) =>
+      title && date ? [{ source, date, title, content, host: url && new URL(url).hostname }] : [],
+  );
+  return recent(dated, asOf);
+}
+
+/** Tavily's web search: headlines, and posts on Reddit and X. Each of the two costs one credit. */
+export function tavily(key: string): Source {
+  return {
+    name: source,
+    async headlines(query) {
+      const pages = await search(key, query, { topic: "news" });
+      return pages.map(({ date, title, content, host }) => ({
+        source,
+        date,
+        title,
+        publisher: host?.replace(/^www\./, ""),
+        summary: content,
+      }));
+    },
+    async posts(query) {
+      const pages = await search(key, query, {
+        topic: "general",
+        include_domains: Object.keys(VENUES),
+        include_published_date: true,
+        filter_by_published_date: true,
+      });
+      return pages.flatMap(({ date, title, content, host }) => {
+        const venue = VENUES[host?.split(".").slice(-2).join(".") ?? ""];
+        // A page on X is titled with its author; a Reddit thread's title is its point.
+        const text = venue === "X" ? (content ?? title) : title;
+        return venue ? [{ source, date, venue, text, fromSearch: true }] : [];
+      });
+    },
+  };
+}
