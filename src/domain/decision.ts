@@ -26,6 +26,8 @@ export const orderSchema = z.object({
   costs: z.number(),
   /** The limit that bound the size, as a stable id such as `conviction` or `lossAtStop`. */
   limitedBy: z.string(),
+  /** True when the board lot is not known, so that `shares` may not be a whole number of lots. */
+  unrounded: z.boolean().optional(),
 });
 export type Order = z.infer<typeof orderSchema>;
 

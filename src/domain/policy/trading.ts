@@ -20,6 +20,14 @@ export const sizingPolicy = z.strictObject({
   maxTurnoverShare: share(0.05),
   maxSector: share(0.35),
   maxCountry: share(0.6),
+  /** Above this annual volatility the size shrinks in proportion: at twice as much it is halved. */
+  fullSizeVolatility: z.number().positive().default(0.4),
+  /** Above this correlation with the holdings the size shrinks, by up to `correlationCut` at 1. */
+  fullSizeCorrelation: share(0.5),
+  correlationCut: share(0.5),
+  /** How many concerns (areas with a serious gap, and warnings) hold conviction to medium, and to low. */
+  concernsForMedium: z.int().min(1).default(1),
+  concernsForLow: z.int().min(1).default(3),
   risky: range(0.08, 0.15, 1),
   neutral: range(0.04, 0.08, 1),
   safe: range(0.02, 0.05, 1),

@@ -1,0 +1,102 @@
+import { MARKET } from "../catalogue/market.js";
+import { addDays } from "../dates.js";
+import { FactSheet, type Findings } from "../facts.js";
+import { type Bar, exchangeRate } from "../snapshot/prices.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import { mean, median } from "../statistics.js";
+import { listOf } from "../text.js";
+import { addBenchmarkFacts } from "./benchmark.js";
+import { atr, bollinger, macd, rsi, sma, volatility } from "./indicators.js";
+import { trailingReturn } from "./returns.js";
+
+type Sheet = FactSheet<typeof MARKET>;
+
+/** Earlier sessions move the slowest smoothing here by less than one part in 10^16. */
+const SESSIONS_READ = 520;
+
+/** What a young listing lacks, and the sessions that each needs. */
+const NEEDS = [
+  ["ATR", 15],
+  ["RSI", 15],
+  ["volatility", 21],
+  ["MACD", 26],
+  ["50-day average", 50],
+  ["200-day average", 200],
+] as const;
+
+/** Trend, momentum, range and liquidity, from the bars, the quote and the local index. */
+export function marketFacts(snapshot: Snapshot): Findings {
+  const { source, currency } = snapshot.prices;
+  const bars = snapshot.prices.bars.slice(-SESSIONS_READ);
+  const last = bars.at(-1);
+  if (!last) return { facts: {}, gaps: [] };
+  const sheet = new FactSheet(MARKET, { asOf: last.date, source, currency });
+  addIndicators(sheet, bars, last);
+  addReturns(sheet, bars, last);
+  addBenchmarkFacts(sheet, snapshot, last);
+  addLiquidity(sheet, bars, snapshot);
+  const lacking = NEEDS.filter(([, sessions]) => bars.length < sessions).map(([name]) => name);
+  if (lacking.length) {
+    const sessions = bars.length === 1 ? "1 session" : `${bars.length} sessions`;
+    const reason = `The price history has only ${sessions}, so there is no ${listOf(lacking, "or")}.`;
+    sheet.gap("market", reason, bars.length < 50);
+  }
+  return { facts: sheet.facts, gaps: sheet.gaps };
+}
+
+function addIndicators(sheet: Sheet, bars: readonly Bar[], { close }: Bar): void {
+  const closes = bars.map((bar) => bar.close);
+  const [sma50, sma200] = [sma(closes, 50), sma(closes, 200)];
+  const { line, signal } = macd(closes);
+  const bands = bollinger(closes);
+  sheet.add("market.close", close);
+  sheet.add("market.sma20", sma(closes, 20));
+  sheet.add("market.sma50", sma50);
+  sheet.add("market.sma200", sma200);
+  sheet.add("market.vsSma50", sma50 && close / sma50 - 1);
+  sheet.add("market.vsSma200", sma200 && close / sma200 - 1);
+  sheet.add("market.rsi14", rsi(closes));
+  sheet.add("market.macd", line);
+  sheet.add("market.macdSignal", signal);
+  sheet.add("market.atr14", atr(bars));
+  sheet.add("market.bollingerUpper", bands?.upper);
+  sheet.add("market.bollingerLower", bands?.lower);
+  sheet.add("market.volatility", volatility(closes));
+  if (bars.length < 20) return;
+  sheet.add("market.support", Math.min(...bars.slice(-60).map((bar) => bar.low)));
+  sheet.add("market.resistance", Math.max(...bars.slice(-60).map((bar) => bar.high)));
+}
+
+function addReturns(sheet: Sheet, bars: readonly Bar[], last: Bar): void {
+  const yearAgo = addDays(last.date, -365);
+  const year = bars.filter(({ date }) => date >= yearAgo);
+  const young = year.length === bars.length ? { label: "Close against its highest so far" } : {};
+  sheet.add("market.fromHigh", last.close / Math.max(...year.map((bar) => bar.close)) - 1, young);
+  sheet.add("market.return1m", trailingReturn(bars, 30));
+  sheet.add("market.return3m", trailingReturn(bars, 91));
+  sheet.add("market.return12m", trailingReturn(bars, 365));
+}
+
+function addLiquidity(sheet: Sheet, bars: readonly Bar[], { prices, quote, rates, asOf }: Snapshot): void {
+  if (quote && quote.bid > 0 && quote.ask >= quote.bid) {
+    const spread = (2 * (quote.ask - quote.bid)) / (quote.ask + quote.bid);
+    sheet.add("market.spread", spread, { asOf, source: quote.source });
+  }
+  const recent = bars.slice(-60);
+  if (!recent.some((bar) => bar.volume > 0)) {
+    const reason = `No volume is reported for the last ${recent.length} sessions, so turnover is unknown.`;
+    sheet.gap("market.turnover", reason, true);
+    return;
+  }
+  const volumes = bars.slice(-80).map((bar) => bar.volume);
+  const [now, before] = [sma(volumes, 20), mean(volumes.slice(0, -20))];
+  if (volumes.length === 80 && now !== undefined && before) sheet.add("market.volumeTrend", now / before - 1);
+  const turnover = median(recent.map((bar) => bar.close * bar.volume)) as number;
+  const toUsd = exchangeRate(rates, prices.currency, "USD");
+  sheet.add("market.turnover", turnover);
+  if (toUsd) sheet.add("market.turnoverUsd", turnover * toUsd, { currency: "USD" });
+  else {
+    const reason = `No exchange rate from ${prices.currency} to USD is known, so turnover in USD is unknown.`;
+    sheet.gap("market.turnoverUsd", reason);
+  }
+}

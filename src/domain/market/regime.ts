@@ -1,0 +1,28 @@
+import type { Close } from "../snapshot/prices.js";
+import { median } from "../statistics.js";
+import { logReturns, smaSeries } from "./indicators.js";
+
+export type Regime = `${"rising" | "falling"} and ${"calm" | "volatile"}`;
+
+const TREND_SESSIONS = 200;
+const SWING_SESSIONS = 20;
+
+/**
+ * The market's state on each of the `days`: rising while the index is at or above its 200-day average, and
+ * volatile while its last 20 returns swing more than is usual over the whole series. Both lists run oldest first.
+ */
+export function regimesOn(days: readonly Close[], index: readonly Close[]): (Regime | undefined)[] {
+  const closes = index.map(({ close }) => close);
+  const trend = smaSeries(closes, TREND_SESSIONS);
+  const swing = smaSeries([0, ...logReturns(closes).map((change) => change * change)], SWING_SESSIONS);
+  const usual = median(swing.slice(SWING_SESSIONS) as number[]) ?? 0;
+  let at = -1;
+  return days.map(({ date }) => {
+    while (at + 1 < index.length && (index[at + 1] as Close).date <= date) at++;
+    const average = trend[at];
+    if (average === undefined) return undefined;
+    const calm = (swing[at] as number) <= usual;
+    if ((closes[at] as number) >= average) return calm ? "rising and calm" : "rising and volatile";
+    return calm ? "falling and calm" : "falling and volatile";
+  });
+}

@@ -1,0 +1,84 @@
+import type { Plan } from "../decision.js";
+import type { Dossier } from "../dossier.js";
+import { exchangeOf } from "../exchanges.js";
+import { numberOf } from "../facts.js";
+import { formatMoney, formatNumber } from "../format.js";
+import type { Mandate } from "../mandate.js";
+import { type Limit, policyLimits } from "./limits.js";
+import { stopRange } from "./plan.js";
+import { roundToLots } from "./ticks.js";
+
+/** Something that forbids a purchase. */
+export interface Block {
+  id: string;
+  reason: string;
+  evidence: string[];
+  /** For a block that is no criterion or flag: what must become true, as a sentence. */
+  remedy?: string;
+}
+
+/** Whatever forbids a purchase, whoever proposes it: red flags, the thesis, and limits that leave no room. */
+export function standingBlocks(dossier: Dossier, mandate: Mandate, plan: Plan | null): Block[] {
+  const { validation, thesis, account, instrument, facts } = dossier;
+  const critical = validation.flags.filter((flag) => flag.severity === "critical");
+  const blocks: Block[] = critical.map(({ id, detail, evidence }) => ({ id, reason: detail, evidence }));
+  for (const { id, status, detail, checks } of thesis.criteria) {
+    if (status === "pass" || (id === "noCriticalFlag" && critical.length)) continue;
+    const evidence = checks.filter((check) => check.status !== "pass").flatMap((check) => check.evidence);
+    blocks.push({ id, reason: detail, evidence });
+  }
+  if (!thesis.passed && !blocks.length) {
+    blocks.push({ id: "thesis", reason: `The ${thesis.name} thesis is not met.`, evidence: [] });
+  }
+  if (!plan && validation.route === "debate") blocks.push(noPlan(dossier, mandate));
+  if (account.fxRate === null) {
+    const reason = `No exchange rate from ${instrument.currency} to ${account.currency} is known, so an order cannot be sized.`;
+    const remedy = `An order can be sized once a rate is known, or with --currency ${instrument.currency}.`;
+    return [...blocks, { id: "rate", reason, evidence: ["portfolio.capital"], remedy }];
+  }
+  const entry = plan?.entry ?? numberOf(facts, "levels.close");
+  if (!entry) return blocks;
+  const price = entry * account.fxRate;
+  return [
+    ...blocks,
+    ...policyLimits(dossier, mandate.policy, plan).flatMap((limit) => noRoom(limit, price, dossier)),
+  ];
+}
+
+/** The block that a limit raises when not one lot fits in it. `price` is in the account's currency. */
+export function noRoom({ id, room, rule, evidence }: Limit, price: number, dossier: Dossier): Block[] {
+  const { symbol, boardLot } = dossier.instrument;
+  if (roundToLots(room / price, boardLot) > 0) return [];
+  const money = (amount: number): string => formatMoney(Number(amount.toFixed(2)), dossier.account.currency);
+  const lot = boardLot && boardLot > 1 ? `lot of ${formatNumber(boardLot)} shares` : "share";
+  const cost = price * (boardLot ?? 1);
+  const reason = room
+    ? `One ${lot} costs ${money(cost)}, but only ${money(room)} can be bought: ${rule}.`
+    : `There is no room to buy: ${rule}.`;
+  const oddLots =
+    room >= price && exchangeOf(symbol)?.oddLots ? " Odd lots trade here: give --board-lot 1." : "";
+  const remedy = `A purchase needs room for one ${lot}, worth ${money(cost)}; today ${rule}.${oddLots}`;
+  return [{ id, reason, evidence: [...evidence, "market.close"], remedy }];
+}
+
+function noPlan({ facts, instrument }: Dossier, { policy, horizonDays }: Mandate): Block {
+  const [close, atr] = [numberOf(facts, "market.close"), numberOf(facts, "market.atr14")];
+  const evidence = ["market.close", "market.atr14"];
+  const { min } = stopRange(policy, horizonDays);
+  if (!close || !atr) {
+    const reason = "No stop can be set, because the price has no measured daily range (ATR).";
+    return {
+      id: "plan",
+      reason,
+      evidence,
+      remedy: "A stop can be set after 15 sessions in which the price moves.",
+    };
+  }
+  const money = (amount: number): string => formatMoney(amount, instrument.currency);
+  return {
+    id: "plan",
+    reason: `No valid stop lies ${min} ATRs of ${money(atr)} below the entry, with the close at ${money(close)}.`,
+    evidence,
+    remedy: `A stop needs an ATR well under ${money(close / min)}, or a horizon shorter than ${horizonDays} days.`,
+  };
+}

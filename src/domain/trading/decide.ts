@@ -1,0 +1,147 @@
+import type { Decision, Order } from "../decision.js";
+import type { Dossier } from "../dossier.js";
+import { formatPercent } from "../format.js";
+import type { Mandate } from "../mandate.js";
+import { type Action, actionSchema, type Claim, gradeSchema, type Reports } from "../reports.js";
+import { reportOf, signalsOf } from "../turns.js";
+import { type Block, standingBlocks } from "./blocks.js";
+import { consensusOf } from "./consensus.js";
+import { convictionOf } from "./conviction.js";
+import { within } from "./plan.js";
+import { type Bid, sizePurchase } from "./purchase.js";
+import { sizeSale } from "./sale.js";
+import { planOf, proposedSizes, type Turns } from "./sizes.js";
+import { claim, hasCriticalFlag, intentOf } from "./verdict.js";
+import { wouldChange } from "./would-change.js";
+
+export { costRates, lossPerShare } from "./costs.js";
+export { priceOrder } from "./order.js";
+export { applyReview } from "./review.js";
+export { roundToLots, roundToTick } from "./ticks.js";
+
+type Manager = Reports["portfolioManager"];
+
+/** What the policy makes of a proposal. `reason` is there when that is not what was asked. */
+interface Ruling {
+  action: Action;
+  order: Order | null;
+  blocks: Block[];
+  reason?: string;
+}
+
+const MERITS = { BUY: "attractive", HOLD: "mixed", SELL: "unattractive" } as const;
+
+/** The final guard: the manager's proposal, held to the policy. It is safe whatever the reports say. */
+export function decide(
+  dossier: Dossier,
+  mandate: Mandate,
+  turns: Turns,
+  weights?: Record<string, number>,
+): Decision {
+  const manager = reportOf(turns, "portfolioManager");
+  const plan = planOf(dossier, mandate, turns);
+  const sizes = proposedSizes(dossier, mandate, turns);
+  const stated = gradeSchema.safeParse(manager?.conviction).data ?? "low";
+  const dissent = reportOf(turns, "consultant")?.agrees === false;
+  const { conviction, reason: doubt } = convictionOf(stated, dossier, mandate.policy, dissent);
+  const standing = standingBlocks(dossier, mandate, plan);
+  const terms = { stated, conviction, sizes, plan };
+  const { action, order, blocks, reason } = rule(manager, terms, standing, dossier, mandate);
+
+  const overrides: Decision["overrides"] = [];
+  const rationale: Claim[] = [...(manager?.rationale ?? [])];
+  const proposed = actionSchema.safeParse(manager?.action).data ?? "no valid action";
+  if (reason && action !== proposed) {
+    overrides.push({ field: "action", from: proposed, to: action, reason });
+    const evidence = proposed === "BUY" ? (blocks[0]?.evidence ?? []) : ["portfolio.held"];
+    rationale.unshift(
+      claim(`The manager proposed ${proposed}, but the verdict is ${action}. ${reason}`, evidence, dossier),
+    );
+  }
+  if (conviction !== manager?.conviction) {
+    const from = stated === manager?.conviction ? stated : "no valid conviction";
+    overrides.push({
+      field: "conviction",
+      from,
+      to: conviction,
+      reason: doubt ?? "The manager stated none.",
+    });
+  }
+  if (manager && action === proposed) {
+    const asked = manager.sizePercent / 100;
+    const why = reason ?? lotRounding(asked, order);
+    const to = order ? formatPercent(order.allocation) : "no order";
+    if (why) overrides.push({ field: "size", from: asked ? formatPercent(asked) : "all", to, reason: why });
+    if (why && !order) rationale.unshift(claim(why, [], dossier));
+  }
+
+  return {
+    action,
+    intent: intentOf(action, order, dossier),
+    conviction,
+    horizonDays: mandate.horizonDays,
+    rationale,
+    merits: meritsOf(dossier, mandate, turns),
+    blockedBy: blocks.map(({ id, reason }) => ({ id, reason })),
+    overrides,
+    wouldChange: wouldChange({ action, plan, blocks }, dossier, mandate),
+    order,
+    plan,
+    sizes,
+    ...consensusOf(signalsOf(turns), weights),
+  };
+}
+
+function rule(
+  manager: Manager | undefined,
+  terms: Pick<Bid, "stated" | "conviction" | "sizes"> & Pick<Decision, "plan">,
+  standing: Block[],
+  dossier: Dossier,
+  { policy }: Mandate,
+): Ruling {
+  const hold = (reason?: string, blocks = standing): Ruling => ({
+    action: "HOLD",
+    order: null,
+    blocks,
+    reason,
+  });
+  const { plan } = terms;
+  const { fxRate, heldShares } = dossier.account;
+  const size = within(manager?.sizePercent, { min: 0, max: 100 }) / 100;
+
+  if (manager?.action === "HOLD") return hold();
+  if (manager?.action === "SELL") {
+    if (!heldShares) return { action: "SELL", order: null, blocks: standing };
+    // A size of 0 sells everything, so a broken size must not become 0.
+    if (!(Number.isFinite(manager.sizePercent) && manager.sizePercent >= 0)) {
+      return hold("The size of the sale is not a valid share of capital.");
+    }
+    const sale = sizeSale(size, plan, dossier, policy);
+    return sale.order || fxRate === null ? { action: "SELL", blocks: standing, ...sale } : hold(sale.reason);
+  }
+  if (manager?.action !== "BUY") return hold("An action must be BUY, HOLD or SELL.");
+
+  const refusal = {
+    id: "authorisation",
+    reason: "The manager did not authorise the purchase.",
+    evidence: [],
+  };
+  const barred = manager.authorised === true ? standing : [...standing, refusal];
+  if (barred.length || !plan || fxRate === null) {
+    return hold(barred[0]?.reason ?? "The trader set no entry or stop.", barred);
+  }
+  const purchase = sizePurchase({ ...terms, size, plan, fxRate }, dossier, policy);
+  return purchase.order ? { action: "BUY", ...purchase } : hold(purchase.blocks[0]?.reason, purchase.blocks);
+}
+
+/** Whole shares nearly always come to a little less than was asked; under 2% less is no change to report. */
+function lotRounding(asked: number, order: Order | null): string | undefined {
+  if (order?.limitedBy !== "manager" || order.allocation >= asked * 0.98) return undefined;
+  return "The order is rounded down to whole lots.";
+}
+
+function meritsOf(dossier: Dossier, mandate: Mandate, turns: Turns): Decision["merits"] {
+  if (hasCriticalFlag(dossier)) return "unattractive";
+  const view = actionSchema.safeParse(reportOf(turns, "researchManager")?.recommendation).data;
+  return view && (mandate.priceOnly || dossier.score.value !== null) ? MERITS[view] : "unknown";
+}

@@ -1,0 +1,125 @@
+import { TRADING } from "../catalogue/market.js";
+import type { Account } from "../dossier.js";
+import { boardLotOf } from "../exchanges.js";
+import { FactSheet, type Facts, type Findings, numberOf } from "../facts.js";
+import type { Mandate } from "../mandate.js";
+import { onSameDays, pairedReturns } from "../market/returns.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import { correlation, sum } from "../statistics.js";
+import { type Position, type ValuedAccount, valueAccount } from "./account.js";
+import { costRates } from "./costs.js";
+import { policyLimits, tightest } from "./limits.js";
+import { roundToTick } from "./ticks.js";
+
+type Sheet = FactSheet<typeof TRADING>;
+
+const MAX_ATRS_TO_SUPPORT = 3;
+const CORRELATION_SESSIONS = 130;
+const MIN_CORRELATION_RETURNS = 40;
+
+/** Entry levels, costs, and what the account holds and can afford. `known` has the market's facts. */
+export function tradingFacts(
+  snapshot: Snapshot,
+  mandate: Mandate,
+  known: Facts,
+): Findings & { account: Account; boardLot: number | null } {
+  const { symbol, prices, profile } = snapshot;
+  const asOf = prices.bars.at(-1)?.date ?? snapshot.asOf;
+  const sheet = new FactSheet(TRADING, { asOf, source: "portfolio", currency: prices.currency });
+  addLevels(sheet, snapshot, known);
+
+  const rates = costRates(symbol, mandate.policy, known);
+  sheet.add("costs.purchase", rates.buy, { source: "policy" });
+  sheet.add("costs.sale", rates.sell, { source: "policy" });
+  sheet.add("costs.purchaseTax", rates.purchaseTax, { source: "policy" });
+
+  const valued = valueAccount(snapshot, mandate);
+  const { account } = valued;
+  const ofCapital = (amount: number): number => (account.capital ? amount / account.capital : 0);
+  sheet.gaps.push(...valued.gaps);
+  sheet.add("portfolio.capital", account.capital, { currency: account.currency });
+  sheet.add("portfolio.cash", ofCapital(account.cash));
+  if (mandate.portfolio) addHoldings(sheet, snapshot, valued);
+  const instrument = { symbol, sector: profile?.sector ?? null, country: profile?.country ?? null };
+  const limits = policyLimits({ instrument, account, facts: { ...known, ...sheet.facts } }, mandate.policy);
+  sheet.add("portfolio.ceiling", ofCapital(tightest(limits).room), { source: "policy" });
+
+  if (account.fxRate === null) {
+    sheet.gap(
+      "portfolio",
+      `No exchange rate from ${prices.currency} to ${account.currency} is known, so no order can be sized. Try again later, or give --currency ${prices.currency}.`,
+    );
+  }
+  const boardLot = mandate.boardLot ?? boardLotOf(symbol);
+  if (boardLot === null) {
+    sheet.gap(
+      "levels",
+      `The board lot of ${symbol} is not known, so an order is not rounded to whole lots. Give it with --board-lot.`,
+    );
+  }
+  return { facts: sheet.facts, gaps: sheet.gaps, account, boardLot };
+}
+
+function addLevels(sheet: Sheet, { symbol, prices }: Snapshot, known: Facts): void {
+  const close = numberOf(known, "market.close");
+  const atr = numberOf(known, "market.atr14");
+  const support = numberOf(known, "market.support");
+  if (!close) return;
+  const stamp = { source: prices.source };
+  const onTick = (price: number): number | undefined =>
+    roundToTick(price, { symbol, quotedIn: prices.quotedIn }) || undefined;
+  sheet.add("levels.close", onTick(close), stamp);
+  if (!atr) return;
+  sheet.add("levels.pullback", onTick(close - atr), stamp);
+  if (support && close - support <= MAX_ATRS_TO_SUPPORT * atr)
+    sheet.add("levels.support", onTick(support), stamp);
+  sheet.add("levels.atrShare", atr / close, stamp);
+}
+
+function addHoldings(sheet: Sheet, snapshot: Snapshot, { account, positions, ownLots }: ValuedAccount): void {
+  const { symbol, profile, prices } = snapshot;
+  const shareOf = (chosen: readonly Position[]): number =>
+    sum(chosen.map(({ value }) => value)) / account.capital;
+  const others = positions.filter((position) => position.symbol !== symbol);
+  // Without a rate, a holding's share of capital is unknown.
+  if (account.fxRate !== null || !account.heldShares) {
+    sheet.add("portfolio.held", shareOf(positions.filter((position) => position.symbol === symbol)));
+  }
+  const paid = sum(ownLots.map(({ shares, purchasePrice }) => shares * (purchasePrice ?? Number.NaN)));
+  const close = prices.bars.at(-1)?.close;
+  if (paid > 0 && close) sheet.add("portfolio.gain", (close * account.heldShares) / paid - 1);
+
+  for (const kind of ["sector", "country"] as const) {
+    const own = profile?.[kind];
+    const unplaced = others.filter((position) => !position[kind]);
+    if (own) sheet.add(`portfolio.${kind}`, shareOf(positions.filter((position) => position[kind] === own)));
+    if (!own && others.length) {
+      sheet.gap(
+        `portfolio.${kind}`,
+        `The ${kind} of ${symbol} is not known, so the ${kind} cap is not applied.`,
+      );
+    } else if (unplaced.length) {
+      const more = unplaced.length > 1 ? ` and ${unplaced.length - 1} more of the holdings` : "";
+      const reason = `The ${kind} cap is counted without ${unplaced[0]?.symbol}${more}, whose ${kind} is not known.`;
+      sheet.gap(`portfolio.${kind}`, reason);
+    }
+  }
+  const likeness = correlationWith(snapshot, others);
+  sheet.add("portfolio.correlation", likeness);
+  if (likeness === undefined && others.length) {
+    const reason = `${symbol} shares under ${MIN_CORRELATION_RETURNS} sessions of price changes with each holding, so its size is not scaled for correlation.`;
+    sheet.gap("portfolio.correlation", reason);
+  }
+}
+
+/** The mean, weighted by value, of the correlations of daily returns with each holding. */
+function correlationWith({ prices }: Snapshot, others: readonly Position[]): number | undefined {
+  const recent = prices.bars.slice(-CORRELATION_SESSIONS);
+  const known = others.flatMap(({ closes, value }) => {
+    const pairs = pairedReturns(...onSameDays(recent, closes));
+    const found = pairs.length < MIN_CORRELATION_RETURNS ? undefined : correlation(pairs);
+    return found === undefined ? [] : [{ value, weighted: found * value }];
+  });
+  if (!known.length) return undefined;
+  return sum(known.map(({ weighted }) => weighted)) / sum(known.map(({ value }) => value));
+}

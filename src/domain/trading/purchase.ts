@@ -1,0 +1,78 @@
+import type { Decision, Plan } from "../decision.js";
+import type { Dossier } from "../dossier.js";
+import { numberOf } from "../facts.js";
+import { formatNumber, formatPercent } from "../format.js";
+import type { Policy } from "../policy/policy.js";
+import type { Grade, RiskSeat } from "../reports.js";
+import { type Block, noRoom } from "./blocks.js";
+import { GRADES } from "./conviction.js";
+import { type Limit, policyLimits, tightest } from "./limits.js";
+import { type Outcome, priceOrder } from "./order.js";
+import { roundToLots } from "./ticks.js";
+
+const SEAT_AT: Record<Grade, RiskSeat> = { high: "risky", medium: "neutral", low: "safe" };
+
+/** What the council asks to buy. */
+export interface Bid {
+  /** The manager's fraction of capital. */
+  size: number;
+  /** The manager's conviction, and what code left of it. */
+  stated: Grade;
+  conviction: Grade;
+  sizes: Decision["sizes"];
+  plan: Plan;
+  fxRate: number;
+}
+
+/** The largest order in whole lots that every limit allows, or the block that says why none fits. */
+export function sizePurchase(bid: Bid, dossier: Dossier, policy: Policy): Outcome & { blocks: Block[] } {
+  const { plan, fxRate } = bid;
+  const price = plan.entry * fxRate;
+  const bound = tightest([...councilLimits(bid, dossier, policy), ...policyLimits(dossier, policy, plan)]);
+  const shares = roundToLots(bound.room / price, dossier.instrument.boardLot);
+  if (!shares) return { order: null, blocks: noRoom(bound, price, dossier) };
+  const order = priceOrder({ ...plan, side: "buy", shares, limitedBy: bound.id }, fxRate, dossier, policy);
+  if (bound.id !== "manager") return { order, blocks: [], reason: `The size is cut because ${bound.rule}.` };
+  return { order, blocks: [] };
+}
+
+/** The manager's size, conviction's cap on it, and what volatility and correlation leave of the lesser. */
+function councilLimits(bid: Bid, { account, facts }: Dossier, { sizing }: Policy): Limit[] {
+  const limit = (id: string, size: number, rule: string, fact = "portfolio.capital"): Limit => ({
+    id,
+    room: size * account.capital,
+    rule,
+    evidence: [fact],
+  });
+  // The safe seat can propose more than the neutral one, and a lowered conviction must never buy more.
+  const cap = Math.min(
+    ...GRADES.slice(GRADES.indexOf(bid.conviction), GRADES.indexOf(bid.stated) + 1)
+      .map((grade) => SEAT_AT[grade])
+      .map((seat) => bid.sizes.find((one) => one.seat === seat)?.size ?? sizing[seat].min),
+  );
+  const limits = [
+    limit("manager", bid.size, `the manager's size is ${formatPercent(bid.size)} of capital`),
+    limit("conviction", cap, `${bid.conviction} conviction allows ${formatPercent(cap)} of capital`),
+  ];
+  let size = Math.min(bid.size, cap);
+
+  const volatility = numberOf(facts, "market.volatility") ?? 0;
+  if (volatility > sizing.fullSizeVolatility) {
+    const scaled = (size * sizing.fullSizeVolatility) / volatility;
+    const rule = `volatility of ${formatPercent(volatility)}, above ${formatPercent(sizing.fullSizeVolatility)}, ${scales(size, scaled)}`;
+    limits.push(limit("volatility", scaled, rule, "market.volatility"));
+    size = scaled;
+  }
+  const correlation = Math.min(1, numberOf(facts, "portfolio.correlation") ?? 0);
+  if (correlation > sizing.fullSizeCorrelation) {
+    const excess = (correlation - sizing.fullSizeCorrelation) / (1 - sizing.fullSizeCorrelation);
+    const scaled = size * (1 - sizing.correlationCut * excess);
+    const rule = `a correlation of ${formatNumber(correlation)} with the holdings ${scales(size, scaled)}`;
+    limits.push(limit("correlation", scaled, rule, "portfolio.correlation"));
+  }
+  return limits;
+}
+
+function scales(from: number, to: number): string {
+  return `scales ${formatPercent(from)} of capital down to ${formatPercent(to)}`;
+}

@@ -1,0 +1,60 @@
+import type { Decision } from "../decision.js";
+import type { Dossier } from "../dossier.js";
+import { formatNumber } from "../format.js";
+import type { Mandate } from "../mandate.js";
+import type { Review } from "../record.js";
+import { priceOrder } from "./order.js";
+import { roundToLots } from "./ticks.js";
+import { claim, intentOf } from "./verdict.js";
+
+/** A person's say on the order: it stands, shrinks to whole lots, or is withdrawn. It never grows. */
+export function applyReview(
+  decision: Decision,
+  review: Review,
+  dossier: Dossier,
+  mandate: Mandate,
+): Decision {
+  const { order, action, overrides } = decision;
+  const { fxRate } = dossier.account;
+  if (!order || fxRate === null) return decision;
+  const asked = review.verdict === "reduce" ? review.shares : review.verdict === "approve" ? order.shares : 0;
+  if (asked >= order.shares) {
+    const reason = `The reviewer approved the order for ${formatNumber(order.shares, 4)} shares.`;
+    return {
+      ...decision,
+      overrides: [...overrides, { field: "review", from: "proposed", to: "approved", reason }],
+    };
+  }
+
+  const shares = roundToLots(asked, dossier.instrument.boardLot);
+  if (shares) {
+    const smaller = priceOrder({ ...order, shares, limitedBy: "review" }, fxRate, dossier, mandate.policy);
+    const [from, to] = [formatNumber(order.shares, 4), formatNumber(shares)];
+    const reason = `The reviewer reduced the order${shares < asked ? ", and it is rounded down to whole lots" : ""}.`;
+    return {
+      ...decision,
+      intent: intentOf(action, smaller, dossier),
+      order: smaller,
+      overrides: [...overrides, { field: "shares", from, to, reason }],
+    };
+  }
+
+  const deed = asked ? "reduced to less than one lot" : "rejected";
+  const reason = `The reviewer ${deed} the order to ${order.side} ${formatNumber(order.shares, 4)} shares.`;
+  return {
+    ...decision,
+    action: "HOLD",
+    intent: intentOf("HOLD", null, dossier),
+    order: null,
+    rationale: [
+      claim(`The council proposed ${action}, but the verdict is HOLD. ${reason}`, [], dossier),
+      ...decision.rationale,
+    ],
+    blockedBy: order.side === "buy" ? [...decision.blockedBy, { id: "review", reason }] : decision.blockedBy,
+    overrides: [...overrides, { field: "action", from: action, to: "HOLD", reason }],
+    wouldChange: [
+      claim(`The reviewer's approval would restore the ${action}.`, [], dossier),
+      ...decision.wouldChange,
+    ].slice(0, 3),
+  };
+}

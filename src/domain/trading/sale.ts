@@ -1,0 +1,38 @@
+import type { Plan } from "../decision.js";
+import type { Dossier } from "../dossier.js";
+import { numberOf } from "../facts.js";
+import { formatNumber, formatPercent } from "../format.js";
+import type { Policy } from "../policy/policy.js";
+import { type Outcome, priceOrder } from "./order.js";
+import { exact, roundToLots } from "./ticks.js";
+
+/** Sells `size` of capital out of the holding, at the close. A size of 0 sells all of it, odd lots included. */
+export function sizeSale(size: number, plan: Plan | null, dossier: Dossier, policy: Policy): Outcome {
+  const { instrument, account, facts } = dossier;
+  const { heldShares, fxRate, capital } = account;
+  const entry = numberOf(facts, "levels.close") ?? numberOf(facts, "market.close");
+  if (fxRate === null || !entry) {
+    const reason = `The holding of ${formatNumber(heldShares, 4)} shares has no known value in ${account.currency}, so the sale cannot be sized.`;
+    return { order: null, reason };
+  }
+  const asked = size && capital ? exact((size * capital) / (entry * fxRate)) : heldShares;
+  // A manager who repeats the holding's size as it was shown, rounded, means all of it.
+  const whole = asked >= heldShares * 0.99;
+  const shares = whole ? heldShares : roundToLots(asked, instrument.boardLot);
+  if (!shares) {
+    const least = formatNumber(instrument.boardLot ?? 1);
+    const reason = `A sale of ${formatPercent(size)} of capital is ${formatNumber(asked)} shares, and the smallest order is ${least}.`;
+    return { order: null, reason };
+  }
+  const ticket = {
+    side: "sell",
+    type: plan?.type ?? "limit",
+    shares,
+    entry,
+    stop: null,
+    target: null,
+  } as const;
+  const order = priceOrder({ ...ticket, limitedBy: whole ? "holding" : "manager" }, fxRate, dossier, policy);
+  if (asked <= heldShares * 1.01) return { order };
+  return { order, reason: `Only ${formatNumber(heldShares, 4)} shares are held.` };
+}

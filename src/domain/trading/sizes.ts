@@ -1,0 +1,29 @@
+import type { Decision, Plan } from "../decision.js";
+import type { Dossier } from "../dossier.js";
+import type { Mandate } from "../mandate.js";
+import { RISK_SEATS } from "../reports.js";
+import { reportOf, type Turn } from "../turns.js";
+import { costRates, lossPerShare } from "./costs.js";
+import { planTrade, within } from "./plan.js";
+import { exact } from "./ticks.js";
+
+export type Turns = readonly Pick<Turn, "seat" | "round" | "report">[];
+
+/** The plan that follows from the trader's turn, if the trader has spoken. */
+export function planOf(dossier: Dossier, mandate: Mandate, turns: Turns): Plan | null {
+  const trader = reportOf(turns, "trader");
+  return trader ? planTrade(dossier, mandate, trader) : null;
+}
+
+/** The latest size of each risk seat that has spoken, held to its range, with what it would lose at the stop. */
+export function proposedSizes(dossier: Dossier, mandate: Mandate, turns: Turns): Decision["sizes"] {
+  const plan = planOf(dossier, mandate, turns);
+  const rates = costRates(dossier.instrument.symbol, mandate.policy, dossier.facts);
+  return RISK_SEATS.flatMap((seat) => {
+    const report = reportOf(turns, seat);
+    if (!report) return [];
+    const size = exact(within(report.sizePercent / 100, mandate.policy.sizing[seat]));
+    const loss = plan && (size * dossier.account.capital * lossPerShare(plan, rates)) / plan.entry;
+    return [{ seat, size, lossAtStop: loss === null ? null : Number(loss.toFixed(2)) }];
+  });
+}

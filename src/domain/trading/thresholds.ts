@@ -1,0 +1,50 @@
+import type { Check } from "../checks.js";
+import type { Dossier } from "../dossier.js";
+import { numberOf } from "../facts.js";
+import { formatMoney, formatValue } from "../format.js";
+import { roundToTick } from "./ticks.js";
+
+/** A check with figures on both sides. */
+export type Measured = Check & { value: number; threshold: number };
+
+/** Ratios with the price on top, which reach a limit at a price that can be named. */
+const PRICE_RATIOS = ["fundamentals.pe", "fundamentals.pb", "fundamentals.ps", "fundamentals.peg"];
+
+export function isMeasured(check: Check): check is Measured {
+  return check.value !== null && check.threshold !== null;
+}
+
+/** The checks with this status, from the nearest to its threshold to the farthest, in proportion. */
+export function nearestFirst(checks: readonly Check[], status: Check["status"]): Measured[] {
+  const away = ({ value, threshold }: Measured): number =>
+    Math.abs(value - threshold) / (Math.max(Math.abs(value), Math.abs(threshold)) || 1);
+  return checks
+    .filter(isMeasured)
+    .filter((check) => check.status === status)
+    .sort((a, b) => away(a) - away(b));
+}
+
+/** The move that would take a check across its threshold: "P/E falls from 52.1 to 40 (a price of …)". */
+export function crossing(check: Measured, dossier: Dossier): string {
+  const { value, threshold, unit, status } = check;
+  const read = check.evidence.find((id) => isClose(numberOf(dossier.facts, id), value));
+  const name = midSentence((read && dossier.facts[read]?.label) || check.label);
+  const [now, limit] = [formatValue({ value, unit }), formatValue({ value: threshold, unit })];
+  if (now === limit) return `${name} moves past its limit of ${limit}, where it stands now`;
+  const [verb, past] = value > threshold ? ["falls", "under"] : ["rises", "above"];
+  const move = `${name} ${verb} from ${now} to ${status === "pass" ? `${past} ` : ""}${limit}`;
+  const close = numberOf(dossier.facts, "market.close");
+  if (!close || !read || !PRICE_RATIOS.includes(read) || value <= 0) return move;
+  const price = roundToTick((close * threshold) / value, dossier.instrument, "down");
+  const money = (amount: number): string => formatMoney(amount, dossier.instrument.currency);
+  return price ? `${move} (a price of ${money(price)}, against ${money(close)} now)` : move;
+}
+
+function isClose(fact: number | undefined, value: number): boolean {
+  return fact !== undefined && Math.abs(fact - value) <= Math.abs(value) * 1e-6;
+}
+
+/** "Return on equity" loses its capital; "P/E" and "EPS growth" keep theirs. */
+export function midSentence(label: string): string {
+  return label.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase());
+}
