@@ -45,6 +45,10 @@ export const rowsOf = <Item extends z.ZodType>(item: Item) =>
     .catch([])
     .transform((rows) => rows.filter((row) => row !== undefined) as z.output<Item>[]);
 
+/** As `rowsOf`, but it must be a list, so that an error sent with a 200 does not read as "nothing found". */
+export const replyList = <Item extends z.ZodType>(item: Item) =>
+  z.array(z.unknown()).transform((rows) => rowsOf(item).parse(rows));
+
 /** Parses a reply's outline, or throws a short cause that quotes nothing from the reply. */
 export function parseReply<Schema extends z.ZodType>(schema: Schema, reply: unknown): z.output<Schema> {
   const result = schema.safeParse(reply);

@@ -1,0 +1,51 @@
+import type { Query, Source } from "../../domain/contracts/source.js";
+import { type Code, codeOf } from "./codes.js";
+import { readCoverage, readMetrics, readProfile, readShortInterest } from "./company.js";
+import { readPrices } from "./prices.js";
+import { readStatements } from "./statements.js";
+
+const HOUR_MS = 3_600_000;
+const PER_MINUTE = 1000;
+
+const pathOf = ({ ticker, venue }: Code) => encodeURIComponent(`${ticker}.${venue}`);
+
+/** EODHD: daily prices and, on a paid plan, statements, ratios, profiles, ratings and short interest. */
+export function eodhd(key: string): Source {
+  function get({ http }: Query, path: string, freshForMs: number, params: Record<string, string> = {}) {
+    const search = new URLSearchParams({ ...params, fmt: "json", api_token: key });
+    return http.json({ url: `https://eodhd.com/api/${path}?${search}`, freshForMs, perMinute: PER_MINUTE });
+  }
+
+  /** One reply, which costs ten calls of the day's quota, serves every part but prices. */
+  const fromFundamentals =
+    <Part>(read: (reply: unknown) => Part) =>
+    async (query: Query): Promise<Part | undefined> => {
+      const code = codeOf(query.symbol);
+      if (code?.kind !== "share") return undefined;
+      const reply = await get(query, `v1.1/fundamentals/${pathOf(code)}`, 12 * HOUR_MS);
+      return reply === undefined ? undefined : read(reply);
+    };
+
+  return {
+    name: "eodhd",
+
+    async prices(query) {
+      const code = codeOf(query.symbol);
+      if (!code) return undefined;
+      const bars = await get(query, `eod/${pathOf(code)}`, HOUR_MS / 4, { period: "d" });
+      if (bars === undefined) return undefined;
+      if (code.kind !== "share") return readPrices(code, { bars });
+      const [splits, search] = await Promise.all([
+        get(query, `splits/${pathOf(code)}`, HOUR_MS / 4),
+        get(query, `search/${encodeURIComponent(code.ticker)}`, 7 * 24 * HOUR_MS, { exchange: code.venue }),
+      ]);
+      return readPrices(code, { bars, splits, search });
+    },
+
+    statements: fromFundamentals(readStatements),
+    metrics: fromFundamentals(readMetrics),
+    profile: fromFundamentals(readProfile),
+    coverage: fromFundamentals(readCoverage),
+    shortInterest: fromFundamentals(readShortInterest),
+  };
+}

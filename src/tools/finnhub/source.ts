@@ -1,0 +1,141 @@
+import { z } from "zod";
+import type { Query, Source } from "../../domain/contracts/source.js";
+import { addDays } from "../../domain/dates.js";
+import type { InsiderTrade } from "../../domain/snapshot/company.js";
+import type { Headline } from "../../domain/snapshot/press.js";
+import {
+  dayField,
+  known,
+  lenient,
+  numberField,
+  parseReply,
+  positiveField,
+  replyList,
+  textField,
+} from "../fields.js";
+import { isUsShare } from "../us-listing.js";
+import { readMetrics } from "./metrics.js";
+
+const HOUR_MS = 3_600_000;
+/** A free key's limit. */
+const PER_MINUTE = 60;
+const NEWS_DAYS = 30;
+const INSIDER_DAYS = 180;
+const CALENDAR_DAYS = 120;
+
+const newsSchema = replyList(
+  z.object({
+    datetime: dayField,
+    headline: textField(),
+    summary: textField(500),
+    source: textField(),
+    related: textField(),
+  }),
+);
+const peersSchema = replyList(z.string());
+const calendarSchema = z.object({
+  earningsCalendar: replyList(z.object({ date: dayField, epsActual: numberField })),
+});
+const tradesSchema = z.object({
+  data: replyList(
+    z.object({
+      name: textField(),
+      change: numberField,
+      filingDate: dayField,
+      transactionDate: dayField,
+      transactionPrice: positiveField,
+      // Purchases and sales in the market; the other codes are grants, exercises, gifts and the like.
+      transactionCode: z.enum(["P", "S"]),
+      isDerivative: lenient(z.boolean()),
+    }),
+  ),
+});
+
+const toFinnhub = (symbol: string) => symbol.replace("-", ".");
+const fromFinnhub = (symbol: string) => symbol.replace(/\.([ABC])$/, "-$1");
+
+/** Finnhub: headlines, ratios, peers, results dates and insiders' trades, for US listings. */
+export function finnhub(key: string): Source {
+  async function get(query: Query, path: string, params: Record<string, string> = {}, freshForMs = HOUR_MS) {
+    if (!isUsShare(query.symbol)) return undefined;
+    const search = new URLSearchParams({ symbol: toFinnhub(query.symbol), ...params });
+    const url = `https://finnhub.io/api/v1/${path}?${search}`;
+    return query.http.json({ url, headers: { "x-finnhub-token": key }, freshForMs, perMinute: PER_MINUTE });
+  }
+
+  return {
+    name: "finnhub",
+
+    async headlines(query) {
+      const [from, to] = [addDays(query.asOf, -NEWS_DAYS), query.asOf];
+      const reply = await get(query, "company-news", { from, to }, HOUR_MS / 4);
+      if (reply === undefined) return undefined;
+      return parseReply(newsSchema, reply).flatMap<Headline>(
+        ({ datetime: date, headline: title, ...story }) => {
+          if (!date || !title || date < from || date > to) return [];
+          const symbols = story.related?.split(",").map(fromFinnhub);
+          return known({
+            source: "finnhub",
+            date,
+            title,
+            publisher: story.source,
+            summary: story.summary,
+            symbols,
+          });
+        },
+      );
+    },
+
+    async metrics(query) {
+      const [reply, profile] = await Promise.all([
+        get(query, "stock/metric", { metric: "all" }),
+        get(query, "stock/profile2", {}, 24 * HOUR_MS),
+      ]);
+      return reply === undefined ? undefined : readMetrics(reply, profile, toFinnhub(query.symbol));
+    },
+
+    async peers(query) {
+      const reply = await get(query, "stock/peers", {}, 24 * HOUR_MS);
+      if (reply === undefined) return undefined;
+      const peers = parseReply(peersSchema, reply)
+        .map(fromFinnhub)
+        .filter((peer) => peer !== query.symbol && isUsShare(peer));
+      return peers.length ? peers : undefined;
+    },
+
+    async calendar(query) {
+      const reply = await get(query, "calendar/earnings", {
+        from: query.asOf,
+        to: addDays(query.asOf, CALENDAR_DAYS),
+      });
+      if (reply === undefined) return undefined;
+      const [nextResults] = parseReply(calendarSchema, reply)
+        .earningsCalendar.flatMap(({ date, epsActual }) =>
+          date && date >= query.asOf && epsActual === undefined ? date : [],
+        )
+        .sort();
+      return nextResults ? { source: "finnhub", nextResults } : undefined;
+    },
+
+    async insiderTrades(query) {
+      const from = addDays(query.asOf, -INSIDER_DAYS);
+      const reply = await get(query, "stock/insider-transactions", { from, to: query.asOf });
+      if (reply === undefined) return undefined;
+      return parseReply(tradesSchema, reply).data.flatMap<InsiderTrade>((trade) => {
+        const { name, change, transactionDate: date, filingDate: filedOn, transactionPrice: price } = trade;
+        if (!name || !change || !date || !filedOn || filedOn > query.asOf || trade.isDerivative) return [];
+        const shares = Math.abs(change);
+        const side = trade.transactionCode === "P" ? "buy" : "sell";
+        return known<InsiderTrade>({
+          source: "finnhub",
+          date,
+          filedOn,
+          name,
+          side,
+          shares,
+          value: price && price * shares,
+        });
+      });
+    },
+  };
+}

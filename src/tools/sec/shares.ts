@@ -1,0 +1,63 @@
+import type { Figures } from "../../domain/snapshot/accounts.js";
+import type { Books } from "./books.js";
+import type { Entry, Period } from "./ledger.js";
+import { type Line, TAGS } from "./tags.js";
+
+/** These filers count ordinary shares, and do not tag how many of them one listed receipt stands for. */
+const FOREIGN_REPORT = /^(20-F|6-K)/;
+
+/** Average counts further apart than this may lie on either side of a split. */
+const SAME_BASIS = 0.05;
+
+/** A cover page with less than this part of the diluted count shows one class of several. */
+const ALL_CLASSES = 0.75;
+
+/** Share figures that all come from the filing of one day, so that no split lies between them. */
+export type Shares = Pick<Figures, "dilutedEps" | "dilutedShares" | "sharesOutstanding"> & { filed: string };
+
+/** A period's share figures from the last filing that has them. The `latest` takes its cover page's count. */
+export function sharesOf(books: Books, period: Period, latest = false): Shares | undefined {
+  const copies = (line: Line, unit: string, of = period) =>
+    TAGS[line].flatMap((tag) => books.copies(tag, of, unit));
+  const eps = copies("dilutedEps", `${books.currency}/shares`);
+  const counts = copies("dilutedShares", "shares");
+  const filing = lastFiled([...eps, ...counts]) ?? lastFiled(copies("netIncome", books.currency));
+  if (!filing || FOREIGN_REPORT.test(filing.form)) return undefined;
+
+  const { filed } = filing;
+  const valueIn = (entries: Entry[]) => entries.find((entry) => entry.filed === filed)?.value;
+  const dilutedShares = valueIn(counts) || undefined;
+  const classes = new Set(latest ? books.coverShares(filed).map(({ value }) => value) : []);
+  const cover = [...classes].reduce((sum, count) => sum + count, 0);
+  const onBalanceSheet =
+    valueIn(copies("balanceSheetShares", "shares", { end: period.end, quarters: 0 })) ?? 0;
+  const sharesOutstanding = [cover, onBalanceSheet].find(
+    (count) => count > ALL_CLASSES * (dilutedShares ?? 0),
+  );
+  return { filed, dilutedEps: valueIn(eps), dilutedShares, sharesOutstanding };
+}
+
+/**
+ * Twelve months' earnings a share, on the basis of the year-to-date filing: the sum of the filed figures
+ * where their share counts agree, and otherwise the twelve months' profit over that filing's count.
+ */
+export function trailingEps(
+  toDate: Shares,
+  year: Shares | undefined,
+  before: Shares | undefined,
+  netIncome: number | undefined,
+): number | undefined {
+  const count = toDate.dilutedShares ?? toDate.sharesOutstanding;
+  if (!count) return undefined;
+  const [now, lastYear, then] = [toDate, year, before].map((part) =>
+    Math.abs((part?.dilutedShares ?? 0) / count - 1) <= SAME_BASIS ? part?.dilutedEps : undefined,
+  );
+  if (now !== undefined && lastYear !== undefined && then !== undefined) {
+    return Number((lastYear + now - then).toFixed(6));
+  }
+  return netIncome === undefined ? undefined : netIncome / count;
+}
+
+function lastFiled(entries: Entry[]): Entry | undefined {
+  return entries.toSorted((a, b) => Date.parse(b.filed) - Date.parse(a.filed))[0];
+}

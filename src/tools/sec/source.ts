@@ -1,0 +1,87 @@
+import { z } from "zod";
+import type { Query, Source } from "../../domain/contracts/source.js";
+import { addDays } from "../../domain/dates.js";
+import { lenient, parseReply } from "../fields.js";
+import { isUsShare } from "../us-listing.js";
+import { indexFacts, type Ledger } from "./ledger.js";
+import { createShelf } from "./shelf.js";
+import { statementsOf } from "./statements.js";
+import { materialFilings, readSubmissions } from "./submissions.js";
+
+const HOUR_MS = 3_600_000;
+/** Half of EDGAR's ten a second: going over blocks the address for ten minutes. */
+const PER_MINUTE = 300;
+const COMPANIES_KEPT = 64;
+const FILING_DAYS = 90;
+const MAX_FILINGS = 20;
+
+const tickersSchema = z.record(
+  z.string(),
+  lenient(z.object({ cik_str: z.coerce.number().int(), ticker: z.string() })),
+);
+
+/**
+ * SEC EDGAR: US listings' statements as they were filed by the day asked for, their filings, and their names.
+ *
+ * @param userAgent A name and a contact email, which EDGAR requires: "Jo Bloggs jo@example.com".
+ */
+export function sec(userAgent: string): Source {
+  const directory = createShelf<Map<string, string>>(1, 24 * HOUR_MS);
+  const ledgers = createShelf<Ledger | undefined>(COMPANIES_KEPT, HOUR_MS);
+  const filers = createShelf<ReturnType<typeof readSubmissions> | undefined>(COMPANIES_KEPT, HOUR_MS);
+
+  const get = ({ http }: Query, url: string, freshForMs = HOUR_MS) =>
+    http.json({ url, headers: { "user-agent": userAgent }, freshForMs, perMinute: PER_MINUTE });
+
+  async function cikOf(query: Query): Promise<string | undefined> {
+    if (!isUsShare(query.symbol)) return undefined;
+    if (!userAgent.includes("@")) throw new Error("SEC_USER_AGENT must hold a name and a contact email");
+    const ciks = await directory("tickers", async () => {
+      const reply = await get(query, "https://www.sec.gov/files/company_tickers.json", 24 * HOUR_MS);
+      const rows = Object.values(parseReply(tickersSchema, reply)).filter((row) => row !== undefined);
+      return new Map(rows.map((row) => [row.ticker, `CIK${String(row.cik_str).padStart(10, "0")}`]));
+    });
+    return ciks.get(query.symbol);
+  }
+
+  async function filerOf(query: Query) {
+    const cik = await cikOf(query);
+    if (!cik) return undefined;
+    return filers(cik, async () => {
+      const reply = await get(query, `https://data.sec.gov/submissions/${cik}.json`);
+      return reply === undefined ? undefined : readSubmissions(reply);
+    });
+  }
+
+  return {
+    name: "sec",
+
+    async statements(query) {
+      const cik = await cikOf(query);
+      if (!cik) return undefined;
+      const ledger = await ledgers(cik, async () => {
+        const reply = await get(query, `https://data.sec.gov/api/xbrl/companyfacts/${cik}.json`);
+        return reply === undefined ? undefined : indexFacts(reply);
+      });
+      return ledger && statementsOf(ledger, query.asOf);
+    },
+
+    async filings(query) {
+      const filer = await filerOf(query);
+      if (!filer) return undefined;
+      const from = addDays(query.asOf, -FILING_DAYS);
+      const older = await Promise.all(
+        filer.olderPages
+          .filter((page) => page.filingFrom <= query.asOf && page.filingTo >= from)
+          .map((page) => get(query, `https://data.sec.gov/submissions/${page.name}`, 24 * HOUR_MS)),
+      );
+      if (older.includes(undefined)) throw new Error("its list of older filings is missing");
+      return [...filer.recent, ...older.flatMap(materialFilings)]
+        .filter(({ date }) => date >= from && date <= query.asOf)
+        .sort((a, b) => b.date.localeCompare(a.date))
+        .slice(0, MAX_FILINGS);
+    },
+
+    profile: async (query) => (await filerOf(query))?.profile,
+  };
+}

@@ -1,0 +1,115 @@
+/** The US GAAP and IFRS tags under which filers report each line, best first. */
+export const TAGS = {
+  revenue: ["RevenuesNetOfInterestExpense", "Revenues", "Revenue"],
+  /** All of most companies' revenue, but only the fees of a bank. */
+  sales: [
+    "RevenueFromContractWithCustomerExcludingAssessedTax",
+    "RevenueFromContractWithCustomerIncludingAssessedTax",
+    "RegulatedAndUnregulatedOperatingRevenue",
+    "SalesRevenueNet",
+    "RevenueFromContractsWithCustomers",
+  ],
+  netInterestIncome: ["InterestIncomeExpenseNet"],
+  noninterestIncome: ["NoninterestIncome"],
+  costOfRevenue: ["CostOfRevenue", "CostOfGoodsAndServicesSold", "CostOfSales"],
+  grossProfit: ["GrossProfit"],
+  operatingIncome: ["OperatingIncomeLoss", "ProfitLossFromOperatingActivities"],
+  depreciationAndAmortisation: [
+    "DepreciationDepletionAndAmortization",
+    "DepreciationAmortizationAndAccretionNet",
+    "DepreciationAndAmortization",
+    "AdjustmentsForDepreciationAndAmortisationExpense",
+    "DepreciationAndAmortisationExpense",
+  ],
+  depreciation: ["Depreciation", "DepreciationExpense"],
+  amortisation: ["AmortizationOfIntangibleAssets", "AmortisationExpense"],
+  interestExpense: [
+    "InterestExpense",
+    "InterestExpenseNonoperating",
+    "InterestAndDebtExpense",
+    "InterestExpenseDebt",
+    "FinanceCosts",
+  ],
+  pretaxIncome: [
+    "IncomeLossFromContinuingOperationsBeforeIncomeTaxesExtraordinaryItemsNoncontrollingInterest",
+    "IncomeLossFromContinuingOperationsBeforeIncomeTaxesMinorityInterestAndIncomeLossFromEquityMethodInvestments",
+    "ProfitLossBeforeTax",
+  ],
+  tax: ["IncomeTaxExpenseBenefit", "IncomeTaxExpenseContinuingOperations"],
+  netIncome: [
+    "NetIncomeLossAvailableToCommonStockholdersBasic",
+    "NetIncomeLoss",
+    "ProfitLossAttributableToOwnersOfParent",
+    "ProfitLoss",
+  ],
+  operatingCashFlow: [
+    "NetCashProvidedByUsedInOperatingActivities",
+    "NetCashProvidedByUsedInOperatingActivitiesContinuingOperations",
+    "CashFlowsFromUsedInOperatingActivities",
+    "CashFlowsFromUsedInOperations",
+  ],
+  capitalSpending: [
+    "PaymentsToAcquirePropertyPlantAndEquipment",
+    "PaymentsToAcquireProductiveAssets",
+    "PurchaseOfPropertyPlantAndEquipmentClassifiedAsInvestingActivities",
+  ],
+  dividendsPaid: [
+    "PaymentsOfDividendsCommonStock",
+    "PaymentsOfDividends",
+    "PaymentsOfOrdinaryDividends",
+    "DividendsPaidToEquityHoldersOfParentClassifiedAsFinancingActivities",
+    "DividendsPaidClassifiedAsFinancingActivities",
+  ],
+  workingCapitalGrowth: ["IncreaseDecreaseInOperatingCapital"],
+
+  assets: ["Assets"],
+  currentAssets: ["AssetsCurrent", "CurrentAssets"],
+  currentLiabilities: ["LiabilitiesCurrent", "CurrentLiabilities"],
+  inventory: ["InventoryNet", "Inventories"],
+  receivables: [
+    "AccountsReceivableNetCurrent",
+    "ReceivablesNetCurrent",
+    "CurrentTradeReceivables",
+    "TradeAndOtherCurrentReceivables",
+  ],
+  cashAndInvestments: ["CashCashEquivalentsAndShortTermInvestments"],
+  cash: ["CashAndCashEquivalentsAtCarryingValue", "CashAndCashEquivalents", "CashAndDueFromBanks"],
+  investments: [
+    "ShortTermInvestments",
+    "MarketableSecuritiesCurrent",
+    "AvailableForSaleSecuritiesDebtSecuritiesCurrent",
+    "DebtSecuritiesCurrent",
+  ],
+  equity: ["StockholdersEquity", "EquityAttributableToOwnersOfParent"],
+  groupEquity: ["StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest", "Equity"],
+  minorities: ["MinorityInterest", "NoncontrollingInterests"],
+  preferred: ["PreferredStockIncludingAdditionalPaidInCapitalNetOfDiscount", "PreferredStockValue"],
+
+  allDebt: ["DebtLongtermAndShorttermCombinedAmount", "Borrowings"],
+  /** With the part that falls due within a year. */
+  termDebt: ["LongTermDebt", "LongTermDebtAndCapitalLeaseObligationsIncludingCurrentMaturities"],
+  termDebtLater: ["LongTermDebtNoncurrent", "LongTermDebtAndCapitalLeaseObligations", "LongtermBorrowings"],
+  termDebtDue: [
+    "LongTermDebtCurrent",
+    "LongTermDebtAndCapitalLeaseObligationsCurrent",
+    "CurrentPortionOfLongtermBorrowings",
+  ],
+  convertiblesLater: ["ConvertibleDebtNoncurrent", "ConvertibleLongTermNotesPayable"],
+  convertiblesDue: ["ConvertibleDebtCurrent", "ConvertibleNotesPayableCurrent"],
+  notesLater: ["LongTermNotesAndLoans", "LongTermNotesPayable", "SeniorLongTermNotes"],
+  notesDue: ["NotesPayableCurrent", "SeniorNotesCurrent"],
+  creditLines: ["LongTermLineOfCredit"],
+  shortTermDebt: ["ShortTermBorrowings", "ShorttermBorrowings", "CommercialPaper"],
+  allDebtDue: ["DebtCurrent", "CurrentBorrowingsAndCurrentPortionOfNoncurrentBorrowings"],
+
+  dilutedEps: ["EarningsPerShareDiluted", "EarningsPerShareBasicAndDiluted", "DilutedEarningsLossPerShare"],
+  dilutedShares: [
+    "WeightedAverageNumberOfDilutedSharesOutstanding",
+    "WeightedAverageNumberOfShareOutstandingBasicAndDiluted",
+    "AdjustedWeightedAverageShares",
+  ],
+  balanceSheetShares: ["CommonStockSharesOutstanding", "NumberOfSharesOutstanding"],
+  coverShares: ["EntityCommonStockSharesOutstanding"],
+} as const;
+
+export type Line = keyof typeof TAGS;
