@@ -1,0 +1,90 @@
+import type { Analysis } from "../../domain/analysis.js";
+import { reportOf } from "../../domain/turns.js";
+import type { Block, Document, Section, Text } from "../document.js";
+import { fitOf } from "./checks.js";
+import { keyFigures, meritsOf, resultsOf } from "./figures.js";
+import { frameOf } from "./frame.js";
+import { orderBlocks } from "./order.js";
+import { Said } from "./said.js";
+import { expenseOf, seatBlocks, seatTitle, struckText } from "./seats.js";
+import { gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
+import { cited, counted, STATUSES } from "./wording.js";
+
+const GAPS_SHOWN = 2;
+
+const paragraph = (text: Text): Block => ({ type: "paragraph", text });
+
+/** One point needs no bullet. */
+function points(items: readonly Text[], numbered = false): Block {
+  return items.length === 1 ? paragraph(items[0] ?? "") : { type: "list", items, numbered };
+}
+
+function thesisBlocks({ thesis }: Analysis, said: Said): Block[] {
+  const open = thesis.criteria.filter(({ status }) => status !== "pass");
+  const marks = open.flatMap(({ label, status }) => [
+    "  ",
+    {
+      text: `${STATUSES[status].mark} ${label}${status === "unknown" ? " (not checked)" : ""}`,
+      tone: STATUSES[status].tone,
+    },
+  ]);
+  const passed = thesis.criteria.length - open.length;
+  return [
+    paragraph([fitOf(thesis), `: ${passed} of ${thesis.criteria.length} criteria pass.`, ...marks]),
+    ...open.map(({ detail }) => paragraph(said.once(detail))),
+  ];
+}
+
+function gapBlocks(analysis: Analysis, said: Said, verbose: boolean): Block[] {
+  const gaps = gapsOf(analysis);
+  const shown = verbose ? gaps : gaps.filter((gap, index) => gap.serious || index < GAPS_SHOWN);
+  const more = gaps.length - shown.length;
+  const fresh = shown
+    .map((gap) => ({ ...gap, reason: said.once(gap.reason) }))
+    .filter(({ reason }) => reason);
+  return [
+    points([
+      ...fresh.map(gapText),
+      ...(more ? [{ text: `${more} more with --verbose.`, tone: "muted" as const }] : []),
+    ]),
+  ];
+}
+
+function struckBlocks({ turns }: Analysis): Block[] {
+  const struck = turns.flatMap((turn) => turn.struck);
+  if (!struck[0]) return [];
+  const count = `${counted(struck.length, "claim")} failed the check against the facts and counted for nothing`;
+  return [paragraph([`${count}${struck.length > 1 ? ", such as" : ""}: `, ...struckText(struck[0])])];
+}
+
+/** One screen: the decision and what an investor needs beside it. `verbose` adds every seat and every gap. */
+export function briefOf(analysis: Analysis, verbose: boolean): Document {
+  const { decision, turns } = analysis;
+  const said = new Said();
+  const strengths = reportOf(turns, "fundamentals")?.strengths ?? [];
+  const sections: Section[] = [
+    { title: "Order", blocks: decision.order ? orderBlocks(analysis) : [paragraph("None.")] },
+    { title: "Why", blocks: [points(reasonsOf(analysis, said), true)] },
+    { title: "Overrides", blocks: [points(overridesOf(analysis, said))] },
+    {
+      title: "Merits",
+      blocks: [
+        paragraph(meritsOf(analysis)),
+        !decision.order && points(said.claims(strengths, 2).map(cited)),
+      ],
+    },
+    { title: "Thesis", blocks: thesisBlocks(analysis, said) },
+    { title: "Figures", blocks: [{ type: "figures", figures: keyFigures(analysis) }] },
+    { title: "Risks", blocks: [points(risksOf(analysis, said))] },
+    { title: "Calendar", blocks: [paragraph(resultsOf(analysis))] },
+    { title: "Watch for", blocks: [points(said.claims(decision.wouldChange).map(cited))] },
+    { title: "Gaps", blocks: gapBlocks(analysis, said, verbose) },
+  ];
+  const rest = verbose
+    ? turns.map((turn) => ({
+        title: `${seatTitle(turn)} (${expenseOf(turn)})`,
+        blocks: seatBlocks(turn, said),
+      }))
+    : [{ title: "Struck", blocks: struckBlocks(analysis) }];
+  return { ...frameOf(analysis), sections: [...sections, ...rest] };
+}

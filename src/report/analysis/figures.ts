@@ -1,0 +1,128 @@
+import type { Analysis } from "../../domain/analysis.js";
+import { type Facts, numberOf, textOf } from "../../domain/facts.js";
+import { formatNumber, formatPercent, formatValue } from "../../domain/format.js";
+import { signalsOf } from "../../domain/turns.js";
+import type { Cell, Figure, Section, Span, Tone } from "../document.js";
+import { capitalised, counted, wordsOf } from "./wording.js";
+
+const KEY_FIGURES = {
+  "fundamentals.marketValue": "Market value",
+  "fundamentals.pe": "P/E",
+  "fundamentals.pb": "P/B",
+  "fundamentals.roe": "ROE",
+  "fundamentals.revenueGrowth": "Revenue growth",
+  "fundamentals.dividendYield": "Yield",
+  "fundamentals.debtToEquity": "D/E",
+  "market.return12m": "12-month return",
+  "market.volatility": "Volatility",
+};
+
+const fundamentals = (names: string) => names.split(" ").map((name) => `fundamentals.${name}`);
+
+const DATA_BLOCK = {
+  Valuation: fundamentals("marketValue pe pb ps evToEbitda peg fcfYield dividendYield"),
+  "Profit and growth": fundamentals(
+    "revenue netIncome grossMargin operatingMargin roe roa revenueGrowth epsGrowth",
+  ),
+  "Balance sheet": fundamentals(
+    "equity netDebt debtToEquity netDebtToEbitda interestCover equityToAssets currentRatio quickRatio",
+  ),
+  "Cash and shareholders": fundamentals(
+    "operatingCashFlow freeCashFlow cashConversion payout dividendGrowth shareGrowth insiderOwnership estimateRevision",
+  ),
+  "Intrinsic value": [
+    "dcf",
+    "ownerEarnings",
+    "peerMultiple",
+    "residualIncome",
+    "value",
+    "upside",
+    "discountRate",
+    "growth",
+  ].map((name) => `valuation.${name}`),
+  Trading: ["return3m", "return12m", "excess12m", "fromHigh", "rsi14", "volatility", "beta", "turnover"].map(
+    (name) => `market.${name}`,
+  ),
+};
+
+const MERITS: Record<Analysis["decision"]["merits"], Tone> = {
+  attractive: "good",
+  mixed: "warn",
+  unattractive: "bad",
+  unknown: "muted",
+};
+
+const peerOf = (facts: Facts, id: string) => facts[id.replace(/^\w+/, "peers")];
+
+export function keyFigures({ facts }: Analysis): Figure[] {
+  return Object.entries(KEY_FIGURES).flatMap(([id, label]) => {
+    const [fact, peers] = [facts[id], peerOf(facts, id)];
+    return fact ? [{ label, value: formatValue(fact), note: peers && `peers ${formatValue(peers)}` }] : [];
+  });
+}
+
+/** The view of the company itself, whatever the thesis and the account allow. */
+export function meritsOf({ decision, score, facts, turns }: Analysis): (Span | string)[] {
+  const [value, upside] = [facts["valuation.value"], numberOf(facts, "valuation.upside")];
+  const signals = Object.entries(signalsOf(turns));
+  const views = (["bullish", "neutral", "bearish", "none"] as const).flatMap((signal) => {
+    const seats = signals.filter(([, given]) => given === signal).map(([seat]) => wordsOf(seat));
+    return seats.length ? [`${signal === "none" ? "no view" : signal} on ${seats.join(", ")}`] : [];
+  });
+  const worth =
+    value && upside !== undefined
+      ? ` Estimated value ${formatValue(value)} a share, ${formatPercent(Math.abs(upside))} ${upside < 0 ? "below" : "above"} the close.`
+      : "";
+  return [
+    { text: `${capitalised(decision.merits)}.`, tone: MERITS[decision.merits], style: "strong" },
+    score.value === null
+      ? ""
+      : { text: ` Scores ${formatNumber(score.value, 1)} out of 10.`, cites: ["fundamentals.score"] },
+    worth && { text: worth, cites: ["valuation.value", "valuation.upside"] },
+    views.length ? ` The analysts: ${views.join("; ")}.` : "",
+  ];
+}
+
+export function resultsOf({ facts, decision }: Analysis): Span {
+  const [date, days] = [textOf(facts, "news.nextResults"), numberOf(facts, "news.daysToResults")];
+  if (!date) return { text: "The date of the next results is not known." };
+  const when = days
+    ? `, in ${counted(days, "day")}, ${days <= decision.horizonDays ? "within" : "beyond"} the horizon`
+    : "";
+  return { text: `Next results on ${date}${when}.`, cites: ["news.nextResults"] };
+}
+
+function dataPanel(title: string, ids: readonly string[], facts: Facts): Section {
+  const compared = ids.some((id) => facts[id] && peerOf(facts, id));
+  const rows = ids.flatMap((id): Cell[][] => {
+    const [fact, peers] = [facts[id], peerOf(facts, id)];
+    return fact
+      ? [[fact.label, formatValue(fact), peers ? { text: formatValue(peers), tone: "muted" } : ""]]
+      : [];
+  });
+  const figures = compared ? ["Company", "Peers"] : [""];
+  return {
+    title,
+    blocks: [
+      { type: "table", columns: ["", ...figures.map((title) => ({ title, align: "right" as const }))], rows },
+    ],
+  };
+}
+
+export function dataSection({ facts }: Analysis): Section {
+  const [period, peers] = [facts["fundamentals.period"], textOf(facts, "peers.names")];
+  const basis = [
+    period && `Accounts to ${period.value}, from ${period.source}.`,
+    peers ? `Peers are the median of ${peers}.` : "No peers were found to compare it with.",
+  ];
+  return {
+    title: "The figures",
+    blocks: [
+      { type: "paragraph", text: { text: basis.filter(Boolean).join(" "), tone: "muted" } },
+      {
+        type: "panels",
+        panels: Object.entries(DATA_BLOCK).map(([title, ids]) => dataPanel(title, ids, facts)),
+      },
+    ],
+  };
+}

@@ -1,0 +1,87 @@
+import type { Analysis } from "../../domain/analysis.js";
+import type { Decision } from "../../domain/decision.js";
+import { formatNumber, formatValue } from "../../domain/format.js";
+import type { Origin } from "../../domain/snapshot/snapshot.js";
+import { listOf } from "../../domain/text.js";
+import type { Turn } from "../../domain/turns.js";
+import type { Document, Text } from "../document.js";
+import { ACTION_TONES, costOf, counted, durationOf, wordsOf } from "./wording.js";
+
+const INTENTS: Record<Decision["intent"], string> = {
+  open: "Open a position",
+  add: "Add to the holding",
+  keep: "Keep the holding",
+  trim: "Trim the holding",
+  close: "Sell the whole holding",
+  watch: "Watch it, and do not buy now",
+  avoid: "Avoid it",
+};
+
+const ORIGINS: Record<Origin, (day: string) => string[]> = {
+  live: () => [],
+  demo: () => ["Fictional company: every figure is made up for this demonstration."],
+  asOf: (day) => [`As of ${day}: a past view, on the data that was public then. Not for trading today.`],
+  backtest: (day) => [`Backtest: decided on the data that was public on ${day}. Not for trading today.`],
+};
+
+function subtitleOf({ instrument, facts, asOf }: Analysis): string {
+  const close = facts["market.close"];
+  const price = close ? `close ${formatValue(close)} on ${close.asOf}` : asOf;
+  return [instrument.exchange, instrument.industry ?? instrument.sector, price].filter(Boolean).join(" · ");
+}
+
+/** One notice however many seats failed: the first cause stands for the rest, which each seat's entry gives. */
+function standIns({ turns }: Analysis): string[] {
+  const failed = turns.filter((turn) => turn.failure !== undefined);
+  const seats = [...new Set(failed.map(({ seat }) => wordsOf(seat)))];
+  const causes = new Set(failed.map((turn) => turn.failure));
+  const [first] = failed;
+  if (!first) return [];
+  const where = failed.length === turns.length ? "every seat" : listOf(seats);
+  const whose = causes.size > 1 ? `For ${wordsOf(first.seat)}` : "Cause";
+  return [`Degraded: rules stood in for the model at ${where}. ${whose}: ${first.failure}`];
+}
+
+/** "rules", or the models that answered and how many of the turns they took. */
+function answeredBy(turns: readonly Turn[]): string {
+  const answered = turns.filter((turn) => turn.by === "model");
+  if (!answered.length) return turns.some((turn) => turn.failure) ? "rules alone" : "rules, with no model";
+  const models = listOf([...new Set(answered.map((turn) => turn.model ?? "a model"))]);
+  const rest = turns.length - answered.length;
+  return rest ? `${models} (${counted(answered.length, "turn")}) and rules (${rest})` : models;
+}
+
+function footerOf({ turns, usage, lineUp, ms, id, hash, engineVersion }: Analysis): Text[] {
+  const tokens = `${formatNumber(usage.inputTokens + usage.outputTokens)} tokens`;
+  const spent = usage.calls ? [counted(usage.calls, "call"), tokens, costOf(usage.costUsd)] : ["no cost"];
+  return [
+    [`Answered by ${answeredBy(turns)}`, `${lineUp.mode} mode`, ...spent, durationOf(ms)].join(" · "),
+    [
+      "Id ",
+      { text: id, style: "code" },
+      ` · stock-council ${engineVersion} · research, not investment advice`,
+    ],
+    ["Hash ", { text: hash, style: "code" }],
+  ];
+}
+
+/** What stands above and below the sections, in every medium. */
+export function frameOf(analysis: Analysis): Omit<Document, "sections"> {
+  const { instrument, decision, origin, asOf, facts } = analysis;
+  return {
+    title:
+      instrument.name === instrument.symbol ? instrument.symbol : `${instrument.name} (${instrument.symbol})`,
+    subtitle: subtitleOf(analysis),
+    notices: [...ORIGINS[origin](asOf), ...standIns(analysis)],
+    verdict: {
+      word: decision.action,
+      tone: decision.intent === "avoid" ? "bad" : ACTION_TONES[decision.action],
+      text: [
+        { text: INTENTS[decision.intent], style: "strong" },
+        ` · ${decision.conviction} conviction · ${decision.horizonDays}-day horizon`,
+      ],
+    },
+    footer: footerOf(analysis),
+    facts,
+  };
+}

@@ -1,0 +1,144 @@
+import type { Analysis } from "../../domain/analysis.js";
+import { formatNumber } from "../../domain/format.js";
+import { reportOf, type Turn } from "../../domain/turns.js";
+import type { Document, Section } from "../document.js";
+import { flagsSection, scoreSection, thesisSection } from "./checks.js";
+import { dataSection, meritsOf, resultsOf } from "./figures.js";
+import { frameOf } from "./frame.js";
+import { orderBlocks, sizesSection } from "./order.js";
+import { priceSection } from "./price.js";
+import { Said } from "./said.js";
+import { seatBlocks, seatPanels, seatTitle, struckText } from "./seats.js";
+import { gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
+import { cited, costOf, counted, durationOf } from "./wording.js";
+
+function openingOf(analysis: Analysis, said: Said): Section[] {
+  return [
+    { blocks: orderBlocks(analysis) },
+    { title: "Why", blocks: [{ type: "list", items: reasonsOf(analysis, said), numbered: true }] },
+    {
+      blocks: [
+        {
+          type: "panels",
+          panels: [
+            { title: "On its merits", blocks: [{ type: "paragraph", text: meritsOf(analysis) }] },
+            { title: "Calendar", blocks: [{ type: "paragraph", text: resultsOf(analysis) }] },
+            { title: "Risks", blocks: [{ type: "list", items: risksOf(analysis, said) }] },
+            {
+              title: "What would change the verdict",
+              blocks: [{ type: "list", items: said.claims(analysis.decision.wouldChange).map(cited) }],
+            },
+          ],
+        },
+      ],
+    },
+  ];
+}
+
+function councilOf({ turns, decision }: Analysis): Section[] {
+  const seated = (...seats: string[]) => turns.filter(({ seat }) => seats.includes(seat));
+  const { consensus, disagreement } = decision;
+  return [
+    { title: "Bull and bear", blocks: [seatPanels(seated("bull", "bear"))] },
+    {
+      title: "The analysts",
+      blocks: [
+        consensus !== null &&
+          disagreement !== null && {
+            type: "paragraph",
+            text: `Consensus ${formatNumber(consensus)}, from −1 (all bearish) to 1 (all bullish). Disagreement ${formatNumber(disagreement)}, from 0 to 1.`,
+          },
+        seatPanels(turns.filter(({ report }) => "signal" in report)),
+      ],
+    },
+    {
+      title: "The review and the plan",
+      blocks: [seatPanels(seated("researchManager", "consultant", "trader"))],
+    },
+  ];
+}
+
+/** The manager's own words come after what code changed in them, so that a BUY under a HOLD is explained. */
+function finalSay(analysis: Analysis): Section[] {
+  const overrides = overridesOf(analysis, new Said());
+  const manager = analysis.turns.findLast(({ seat }) => seat === "portfolioManager");
+  const sizing = analysis.turns.filter(({ report }) => "sizePercent" in report && "reasons" in report);
+  const sizes = sizesSection(analysis);
+  return [
+    {
+      ...sizes,
+      blocks: [
+        ...sizes.blocks,
+        { type: "list", items: sizing.flatMap((turn) => turn.struck.map(struckText)) },
+      ],
+    },
+    {
+      title: "What code overrode",
+      blocks: [
+        overrides.length
+          ? { type: "list", items: overrides }
+          : { type: "paragraph", text: "Nothing: the manager's proposal was within the policy." },
+      ],
+    },
+    {
+      title: "The manager's proposal",
+      blocks: manager && reportOf([manager], "portfolioManager") ? seatBlocks(manager) : [],
+    },
+  ];
+}
+
+function answerer({ by, model, failure, cached }: Turn): string {
+  if (by === "model") return `${model ?? "model"}${cached ? " (cached)" : ""}`;
+  return failure === undefined ? "rules" : `rules, standing in: ${failure}`;
+}
+
+function costSection({ turns, usage, createdAt, twins }: Analysis): Section {
+  const made = `Made on ${createdAt.slice(0, 10)} at ${createdAt.slice(11, 16)} UTC.`;
+  const asked = turns.some((turn) => turn.by === "model" || turn.failure !== undefined);
+  const spent = `${counted(usage.calls, "model call")}, ${costOf(usage.costUsd)}.`;
+  const text = asked
+    ? `${made} ${spent} The rules alone would have said ${twins.action}, with ${twins.conviction} conviction.`
+    : `${made} Every seat was answered by its rules, so no model was asked and nothing was spent.`;
+  const figures = ["Time", "Tokens in", "Tokens out", "Cost"].map((title) => ({
+    title,
+    align: "right" as const,
+  }));
+  return {
+    title: "Cost and versions",
+    blocks: [
+      { type: "paragraph", text },
+      asked && {
+        type: "table",
+        columns: ["Seat", "Answered by", "Prompt", ...figures],
+        rows: turns.map((turn) => [
+          seatTitle(turn),
+          answerer(turn),
+          turn.prompt?.version,
+          durationOf(turn.ms),
+          turn.usage.inputTokens,
+          turn.usage.outputTokens,
+          costOf(turn.usage.costUsd),
+        ]),
+      },
+    ],
+  };
+}
+
+/** The whole analysis, for a page or a Markdown file. */
+export function pageOf(analysis: Analysis): Document {
+  return {
+    ...frameOf(analysis),
+    sections: [
+      ...openingOf(analysis, new Said()),
+      priceSection(analysis),
+      thesisSection(analysis),
+      flagsSection(analysis),
+      dataSection(analysis),
+      scoreSection(analysis),
+      ...councilOf(analysis),
+      ...finalSay(analysis),
+      { title: "Gaps", blocks: [{ type: "list", items: gapsOf(analysis).map(gapText) }] },
+      costSection(analysis),
+    ],
+  };
+}

@@ -1,0 +1,57 @@
+import type { CheckStatus } from "../../domain/checks.js";
+import type { Instrument } from "../../domain/dossier.js";
+import { formatMoney, formatNumber } from "../../domain/format.js";
+import { toQuoted } from "../../domain/money.js";
+import type { Action, Claim } from "../../domain/reports.js";
+import type { Figure, Span, Tone } from "../document.js";
+
+export const ACTION_TONES: Record<Action, Tone> = { BUY: "good", HOLD: "warn", SELL: "bad" };
+
+export const STATUSES: Record<CheckStatus, { mark: string; tone: Tone }> = {
+  pass: { mark: "✓", tone: "good" },
+  fail: { mark: "✗", tone: "bad" },
+  unknown: { mark: "?", tone: "warn" },
+};
+
+export const cited = ({ text, evidence }: Claim): Span => ({ text, cites: evidence });
+
+/** `researchManager` as "research manager". */
+export function wordsOf(id: string): string {
+  return id.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatNumber(count, 6)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A sum in an account, to the cent. */
+export function amountOf(amount: number, currency: string): string {
+  return formatMoney(Math.round(amount * 100) / 100, currency);
+}
+
+/** What models cost. An unknown price is never shown as nothing. */
+export function costOf(costUsd: number | null): string {
+  if (costUsd === null) return "cost unknown";
+  return costUsd > 0 && costUsd < 0.0001
+    ? "under USD 0.0001"
+    : `USD ${costUsd.toFixed(costUsd && costUsd < 1 ? 4 : 2)}`;
+}
+
+export function durationOf(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+/** A price as a broker's ticket wants it, with every digit of its tick; for a pence listing, in pounds as well. */
+export function ticketPrice(
+  price: number,
+  { currency, quotedIn }: Instrument,
+): Pick<Figure, "value" | "note"> {
+  const major = `${currency} ${formatNumber(price, 6).replace(/\.\d$/, "$&0")}`;
+  if (quotedIn === currency) return { value: major };
+  const minor = formatNumber(toQuoted(price, quotedIn), 4);
+  return { value: currency === "GBP" ? `${minor}p` : `${minor} ${quotedIn}`, note: major };
+}

@@ -1,0 +1,97 @@
+import type { Facts } from "../domain/facts.js";
+
+/**
+ * What a report says, apart from how it looks. Describe a `Document`, and `renderText`, `renderMarkdown` and
+ * `renderHtml` (in `render/`) draw it. Every string is plain text: each renderer escapes for its own medium.
+ */
+export interface Document {
+  title: string;
+  subtitle?: string;
+  /** What a reader must know before anything else, such as that the company is fictional. */
+  notices?: readonly string[];
+  /** The answer in a word, and a line beside it. */
+  verdict?: { word: string; tone: Tone; text: Text };
+  /** A section with no blocks is left out, and so is a list, a table or a chart with nothing in it. */
+  sections: readonly Section[];
+  /** Small print, a line each. */
+  footer?: readonly Text[];
+  /** What `Span.cites` refers to. Pages number the cited facts, and list their values, dates and sources. */
+  facts?: Facts;
+}
+
+export interface Section {
+  title?: string;
+  /** `false` and `undefined` are skipped, so a block can be written as `condition && block`. */
+  blocks: readonly (Block | false | undefined)[];
+}
+
+export type Block =
+  | { type: "paragraph"; text: Text }
+  | { type: "list"; items: readonly Text[]; numbered?: boolean }
+  | { type: "figures"; figures: readonly Figure[] }
+  /** Subsections, side by side where there is room. */
+  | { type: "panels"; panels: readonly Section[] }
+  | Table
+  | LineChart
+  | BarChart;
+
+export type Tone = "good" | "bad" | "warn" | "muted";
+
+/** A run of text in one style. A `Claim` becomes `{ text, cites: evidence }`. */
+export interface Span {
+  text: string;
+  tone?: Tone;
+  style?: "strong" | "struck" | "code";
+  /** Ids in `Document.facts`. */
+  cites?: readonly string[];
+}
+
+/** One line of prose. Parts are joined as they are, so they carry their own spaces. */
+export type Text = string | Span | readonly (string | Span)[];
+
+/** A headline number, already formatted. */
+export interface Figure {
+  label: string;
+  value: string;
+  note?: string;
+  tone?: Tone;
+}
+
+/** A title alone is a column of text. Align figures to the right. */
+export type Column = string | { title: string; align?: "left" | "right" };
+
+/** `null` and `undefined` are unknown, and show as a dash. */
+export type Cell = Text | number | null | undefined;
+
+export interface Table {
+  type: "table";
+  columns: readonly Column[];
+  rows: readonly (readonly Cell[])[];
+}
+
+/** Values over time. Where nothing can be drawn, it becomes a table with a sparkline for each series. */
+export interface LineChart {
+  type: "lineChart";
+  title: string;
+  /** As a fact's: a currency code, `fraction`, `number`. */
+  unit: string;
+  /** Days, oldest first; each series has one value for each. The first series stands out. */
+  dates: readonly string[];
+  series: readonly { label: string; values: readonly (number | null)[] }[];
+  /** Horizontal lines, such as a stop. */
+  levels?: readonly { label: string; value: number; tone?: Tone }[];
+  /** Drawn along the foot on a scale of its own. */
+  volume?: readonly number[];
+  /** A shaded range, whose days may lie beyond `dates`. */
+  band?: { label: string; points: readonly { date: string; low: number; mid: number; high: number }[] };
+}
+
+/** A bar from zero for each value; or, with `low` and `high`, a dot on its interval. */
+export interface BarChart {
+  type: "barChart";
+  title: string;
+  unit: string;
+  bars: readonly { label: string; value: number | null; low?: number; high?: number; tone?: Tone }[];
+  /** What the bars are measured against, such as a baseline hit rate. */
+  reference?: { label: string; value: number };
+}

@@ -1,0 +1,104 @@
+import type { CouncilEvent } from "../domain/events.js";
+import type { Turn } from "../domain/turns.js";
+import { expenseOf, seatTitle } from "./analysis/seats.js";
+import { durationOf } from "./analysis/wording.js";
+import type { Text } from "./document.js";
+import { lineOf, print, wrap } from "./render/terminal.js";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const FRAME_MS = 100;
+
+export interface Progress {
+  event(ticker: string, event: CouncilEvent): void;
+  /** Clears what was drawn in place. Call it before printing anything else; a later event starts it again. */
+  stop(): void;
+}
+
+interface Row {
+  ticker: string;
+  title: string;
+  startedAt: number;
+  turn?: Turn;
+}
+
+function rowText({ ticker, title, turn }: Row, mark: string, state: string): Text {
+  const failed = turn?.failure !== undefined;
+  return [
+    turn ? { text: failed ? "!" : "✓", tone: failed ? "warn" : "good" } : mark,
+    ` ${ticker} ${title} · `,
+    { text: turn ? `${expenseOf(turn)}${failed ? ` · ${turn.failure}` : ""}` : state, tone: "muted" },
+  ];
+}
+
+/**
+ * Shows each model's seat as it starts and ends: redrawn in place on a terminal, and as plain lines anywhere
+ * else. Seats that the rules take answer at once and are not shown. Warnings stay on the screen.
+ */
+export function createProgress(stream: NodeJS.WriteStream, options: { colour: boolean }): Progress {
+  const inPlace = Boolean(stream.isTTY) && process.env.TERM !== "dumb";
+  let rows: Row[] = [];
+  let drawn = 0;
+  let timer: NodeJS.Timeout | undefined;
+
+  /** Replaces the rows on the screen in one write, so that they do not flicker. `kept` stays above them. */
+  function draw(kept = ""): void {
+    const now = Date.now();
+    const mark = SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length);
+    // The cursor cannot climb past the top of the screen, nor count rows that the terminal wrapped.
+    const room = Math.max(1, (stream.rows || 24) - 2);
+    const width = Math.max(2, (stream.columns || 80) - 1);
+    const visible =
+      rows.length > room ? rows.toSorted((a, b) => Number(!a.turn) - Number(!b.turn)).slice(-room) : rows;
+    const lines = visible.map((row) => {
+      const line = lineOf(rowText(row, mark, durationOf(now - row.startedAt)));
+      return `${print(wrap(line, width).slice(0, 1), options.colour)}\n`;
+    });
+    const frame = (drawn ? `\x1b[${drawn}F\x1b[J` : "") + kept + lines.join("");
+    if (frame) stream.write(frame);
+    drawn = lines.length;
+    if (drawn) timer ??= setInterval(() => draw(), FRAME_MS).unref();
+    else {
+      clearInterval(timer);
+      timer = undefined;
+    }
+  }
+
+  function say(text: Text): void {
+    const line = `${print([lineOf(text)], options.colour)}\n`;
+    if (inPlace) draw(line);
+    else stream.write(line);
+  }
+
+  function show(row: Row): void {
+    if (!inPlace) {
+      say(rowText(row, "…", "started"));
+      return;
+    }
+    const index = rows.findIndex(({ ticker, title }) => ticker === row.ticker && title === row.title);
+    rows[index < 0 ? rows.length : index] = row;
+    draw();
+  }
+
+  return {
+    event(ticker, event) {
+      if (event.type === "seatStart" && event.by === "model") {
+        show({ ticker, title: seatTitle(event), startedAt: Date.now() });
+      } else if (event.type === "seatEnd") {
+        const { turn } = event;
+        const title = seatTitle(turn);
+        const awaited = rows.some((row) => row.ticker === ticker && row.title === title);
+        if (awaited || turn.by === "model" || turn.failure !== undefined)
+          show({ ticker, title, startedAt: 0, turn });
+      } else if (event.type === "warning") {
+        say([{ text: "Warning: ", tone: "warn" }, `${ticker}: ${event.message}`]);
+      } else if (event.type === "analysis") {
+        rows = rows.filter((row) => row.ticker !== ticker);
+        draw();
+      }
+    },
+    stop() {
+      rows = [];
+      draw();
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { formatValue } from "../../domain/format.js";
+import type { BarChart, Block, Column, LineChart } from "../document.js";
+import { extentOf, linear } from "./scale.js";
+
+const STEPS = "▁▂▃▄▅▆▇█";
+const SPARKLINE_LENGTH = 16;
+
+const right = (title: string): Column => ({ title, align: "right" });
+
+/** A chart's value as text; `null` when it is not known. */
+export function shown(value: number | null | undefined, unit: string): string | null {
+  return typeof value === "number" && Number.isFinite(value) ? formatValue({ value, unit }) : null;
+}
+
+function sparkline(values: readonly number[]): string {
+  const step = linear(extentOf(values) ?? [0, 0], [0, STEPS.length - 1]);
+  const length = Math.min(SPARKLINE_LENGTH, values.length);
+  const position = linear([0, length - 1], [0, values.length - 1]);
+  return Array.from(
+    { length },
+    (_, at) => STEPS[Math.round(step(values[Math.round(position(at))] ?? 0))],
+  ).join("");
+}
+
+function lineBlocks({ title, unit, dates, series, levels = [] }: LineChart): Block[] {
+  const rows = series.flatMap(({ label, values }) => {
+    const known = values.filter((value): value is number => Number.isFinite(value));
+    const extent = extentOf(known);
+    return extent
+      ? [[label, sparkline(known), ...[...extent, known.at(-1)].map((one) => shown(one, unit))]]
+      : [];
+  });
+  return [
+    { type: "paragraph", text: `${title}, ${dates[0]} to ${dates.at(-1)}` },
+    { type: "table", columns: ["", "Path", right("Low"), right("High"), right("Last")], rows },
+    {
+      type: "paragraph",
+      text: levels.map(({ label, value }) => `${label} ${shown(value, unit)}`).join(" · "),
+    },
+  ];
+}
+
+function barBlocks({ title, unit, bars, reference }: BarChart): Block[] {
+  const ranged = bars.some((bar) => bar.low !== undefined);
+  const against = reference ? ` (${reference.label}: ${shown(reference.value, unit)})` : "";
+  return [
+    { type: "paragraph", text: title + against },
+    {
+      type: "table",
+      columns: ["", right("Value"), ...(ranged ? [right("From"), right("To")] : [])],
+      rows: bars.map(({ label, value, low, high }) => [
+        label,
+        ...[value, low, high].map((one) => shown(one, unit)),
+      ]),
+    },
+  ];
+}
+
+/** A chart in words and figures, for a medium that cannot draw. */
+export function chartBlocks(chart: LineChart | BarChart): Block[] {
+  return chart.type === "lineChart" ? lineBlocks(chart) : barBlocks(chart);
+}

@@ -1,0 +1,28 @@
+import { clean } from "./content.js";
+
+/** HTML that is safe to put in a page. Only the `html` tag should make one. */
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+type Value = Markup | string | number | false | null | undefined | readonly Value[];
+
+const ENTITIES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
+
+function sourceOf(value: Value): string {
+  if (value instanceof Markup) return value.source;
+  if (typeof value === "string") return clean(value).replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);
+  if (typeof value === "number") return String(value);
+  return value ? value.map(sourceOf).join("") : "";
+}
+
+/** A template in which every string is escaped, so that no place has to remember to. Quote every attribute. */
+export function html(parts: TemplateStringsArray, ...values: readonly Value[]): Markup {
+  return new Markup(parts.map((part, index) => part + sourceOf(values[index])).join(""));
+}

@@ -1,0 +1,124 @@
+import type { Block, Document, Figure, Text } from "../document.js";
+import { tableLines } from "../table.js";
+import { chartBlocks } from "./chart-blocks.js";
+import { type FilledSection, filled } from "./content.js";
+import { gap, hang, type Line, lineOf, lineWidth, print, wrap } from "./terminal.js";
+
+export interface TextOptions {
+  colour?: boolean;
+  /** The terminal's columns; 100 by default. */
+  width?: number;
+}
+
+const NARROWEST = 40;
+/** Prose is hard to read in longer rows than this; tables may use the whole screen. */
+const WIDEST_PROSE = 120;
+/** A title up to this long can stand in the margin. */
+const MARGIN = 10;
+
+const prose = (text: Text, width: number) => wrap(lineOf(text), Math.min(width, WIDEST_PROSE));
+const heading = (text: string) => lineOf({ text, style: "strong" });
+
+/** Figures run on like words, and none is split between rows unless it is wider than one. */
+function figureLines(figures: readonly Figure[], width: number): Line[] {
+  const rows: Line[] = [];
+  for (const { label, value, note, tone } of figures) {
+    const line = lineOf([
+      `${label} `,
+      { text: value, tone, style: "strong" },
+      { text: note ? ` (${note})` : "", tone: "muted" },
+    ]);
+    const row = rows.at(-1);
+    if (row && lineWidth(row) + 3 + lineWidth(line) <= width)
+      row.push({ text: " · ", tone: "muted" }, ...line);
+    else rows.push(...wrap(line, width));
+  }
+  return rows;
+}
+
+function blockLines(block: Block, width: number): Line[] {
+  switch (block.type) {
+    case "paragraph":
+      return prose(block.text, width);
+    case "list":
+      return block.items.flatMap((item, index) => {
+        const marker = block.numbered ? `${index + 1}. ` : "• ";
+        return hang([{ text: marker, tone: "muted" }], prose(item, width - marker.length));
+      });
+    case "figures":
+      return figureLines(block.figures, Math.min(width, WIDEST_PROSE));
+    case "panels":
+      return filled(block.panels).flatMap((panel, index) => [
+        ...(index ? [[]] : []),
+        ...sectionLines(panel, width, 2),
+      ]);
+    case "table":
+      return tableLines(block.columns, block.rows, width);
+    default:
+      return filled([{ blocks: chartBlocks(block) }]).flatMap((section) => sectionLines(section, width, 0));
+  }
+}
+
+const isProse = (block?: Block) => !block || ["paragraph", "list", "figures"].includes(block.type);
+
+function sectionLines({ title, blocks }: FilledSection, width: number, indent: number): Line[] {
+  const body = blocks.flatMap((block, index) => [
+    ...(index && !(isProse(blocks[index - 1]) && (isProse(block) || block.type === "table")) ? [[]] : []),
+    ...blockLines(block, width - indent),
+  ]);
+  return [...(title ? wrap(heading(title), width) : []), ...hang([gap(indent)], body)];
+}
+
+const fitsMargin = ({ title, blocks }: FilledSection) =>
+  !!title && title.length <= MARGIN && blocks.every(isProse);
+
+/** Draws a document for a terminal, with no final newline. Citations are left to the pages. */
+export function renderText(document: Document, options: TextOptions = {}): string {
+  const width = Math.max(NARROWEST, options.width || 100);
+  const { title, subtitle, notices = [], verdict, footer = [] } = document;
+  const groups: Line[][] = [
+    [
+      ...wrap(heading(title), width),
+      ...(subtitle ? prose({ text: subtitle, tone: "muted" }, width) : []),
+      ...notices.flatMap((text) => prose({ text, tone: "warn" }, width)),
+    ],
+  ];
+  const sections = filled(document.sections);
+  const margin = 2 + Math.max(4, ...sections.filter(fitsMargin).map((section) => section.title?.length ?? 0));
+  const inMargin = (lead: Line, body: (room: number) => Line[]) => {
+    const taken = Math.max(margin, lineWidth(lead) + 2);
+    return hang([...lead, gap(taken - lineWidth(lead))], body(width - taken));
+  };
+  if (verdict) {
+    const word = lineOf({ text: verdict.word, tone: verdict.tone, style: "strong" });
+    groups.push(inMargin(word, (room) => prose(verdict.text, room)));
+  }
+  // Short sections of prose follow one another with their titles in the margin, so that more fits a screen.
+  let run: Line[] | undefined;
+  for (const section of sections) {
+    if (!fitsMargin(section)) {
+      groups.push(sectionLines(section, width, 0));
+      run = undefined;
+      continue;
+    }
+    if (!run) {
+      run = [];
+      groups.push(run);
+    }
+    run.push(
+      ...inMargin(heading(section.title ?? ""), (room) => sectionLines({ blocks: section.blocks }, room, 0)),
+    );
+  }
+  groups.push(
+    footer.flatMap((text) =>
+      wrap(
+        lineOf(text).map((span) => ({ tone: "muted", ...span })),
+        width,
+      ),
+    ),
+  );
+  return groups
+    .filter((group) => group.length)
+    .map((group) => print(group, options.colour ?? false))
+    .join("\n\n");
+}

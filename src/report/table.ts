@@ -1,0 +1,67 @@
+import { sum } from "../domain/statistics.js";
+import type { Cell, Column } from "./document.js";
+import { alignsRight, titleOf } from "./render/content.js";
+import { gap, type Line, lineOf, lineWidth, print, wrap } from "./render/terminal.js";
+
+export type { Cell, Column } from "./document.js";
+
+const GUTTER = 2;
+/** Columns of text are not squeezed below this, even if the table then runs past the screen. */
+const NARROWEST = 10;
+
+/** The rows of a table, for a renderer that has more to put round them. */
+export function tableLines(
+  columns: readonly Column[],
+  rows: readonly (readonly Cell[])[],
+  width: number,
+): Line[] {
+  const head = columns.map((column) => lineOf({ text: titleOf(column), tone: "muted" }));
+  const body = rows.map((row) => columns.map((_, index) => lineOf(row[index])));
+  const grid = columns.some(titleOf) ? [head, ...body] : body;
+  const widest = (lines: Line[][], index: number) =>
+    lines.reduce((most, row) => Math.max(most, lineWidth(row[index] ?? [])), 0);
+  const widths = columns.map((_, index) => widest(grid, index));
+  // A figure is never broken, though its title may be.
+  const floors = columns.map((column, index) =>
+    alignsRight(column)
+      ? Math.max(
+          widest(body, index),
+          ...titleOf(column)
+            .split(" ")
+            .map((word) => word.length),
+        )
+      : NARROWEST,
+  );
+  for (let excess = sum(widths) + GUTTER * (columns.length - 1) - width; excess > 0; excess--) {
+    const yielding = widths.map((size, index) => (size > (floors[index] ?? 0) ? size : 0));
+    const most = Math.max(...yielding);
+    if (!most) break;
+    widths[yielding.indexOf(most)] = most - 1;
+  }
+  return grid.flatMap((row) => {
+    const cells = row.map((cell, index) => wrap(cell, widths[index] ?? 0));
+    return Array.from({ length: Math.max(0, ...cells.map((cell) => cell.length)) }, (_, depth) =>
+      cells.flatMap((cell, index) => {
+        const line = cell[depth] ?? [];
+        const padding = gap((widths[index] ?? 0) - lineWidth(line));
+        return alignsRight(columns[index])
+          ? [padding, ...line, gap(GUTTER)]
+          : [...line, padding, gap(GUTTER)];
+      }),
+    );
+  });
+}
+
+/**
+ * An aligned table for a terminal, with no final newline. Cells are escaped here. Given a `width`, the widest
+ * columns of text wrap to fit it.
+ *
+ * @example table(["Ticker", { title: "P/E", align: "right" }], [["HSBA.L", 8.1], ["OCDO.L", null]])
+ */
+export function table(
+  columns: readonly Column[],
+  rows: readonly (readonly Cell[])[],
+  options: { colour?: boolean; width?: number } = {},
+): string {
+  return print(tableLines(columns, rows, options.width ?? Number.POSITIVE_INFINITY), options.colour ?? false);
+}
