@@ -1,0 +1,40 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, extname } from "node:path";
+import type { Analysis } from "../domain/analysis.js";
+import { messageOf } from "../domain/errors.js";
+import type { OutputFlags } from "./flags.js";
+import { failLater, notify, print, screen } from "./output.js";
+
+/** Writes a report. A failure is reported and the command goes on, since the result is already printed. */
+export async function writeReport(path: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+    notify(`Wrote ${path}`);
+  } catch (error) {
+    notify(`Cannot write ${path}: ${messageOf(error)}`);
+    failLater(1);
+  }
+}
+
+/** Prints an analysis and writes its pages. As one of `several`, its files have its symbol in their names. */
+export async function present(
+  analysis: Analysis,
+  flags: OutputFlags,
+  { several = false } = {},
+): Promise<void> {
+  if (flags.json) print(JSON.stringify(analysis));
+  else {
+    const { toText } = await import("../report/text.js");
+    print(`${toText(analysis, { verbose: flags.verbose, ...screen() }).trimEnd()}${several ? "\n\n" : ""}`);
+  }
+  const named = (path: string): string => {
+    const ending = extname(path);
+    return several
+      ? `${path.slice(0, path.length - ending.length)}-${analysis.instrument.symbol}${ending}`
+      : path;
+  };
+  if (flags.html) await writeReport(named(flags.html), (await import("../report/html.js")).toHtml(analysis));
+  if (flags.markdown)
+    await writeReport(named(flags.markdown), (await import("../report/markdown.js")).toMarkdown(analysis));
+}

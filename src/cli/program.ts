@@ -1,0 +1,25 @@
+import { Command } from "commander";
+import { ENGINE_VERSION } from "../domain/version.js";
+import { analyzeCommand } from "./commands/analyze.js";
+import { demoCommand } from "./commands/demo.js";
+
+const COMMANDS: Readonly<Record<string, readonly (() => Command)[]>> = {
+  "Research:": [analyzeCommand, demoCommand],
+};
+
+/** Every command. Each loads its own code when it runs, so that `--help` is instant. */
+export function createProgram(): Command {
+  const program = new Command("stock-council")
+    .description(
+      "A council of agents that turns a ticker into a sized, sourced BUY, SELL or HOLD.\nResearch software: it places no orders and claims no returns.",
+    )
+    .version(ENGINE_VERSION)
+    .helpCommand(false)
+    // `main` prints errors, each as one line.
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+  for (const [group, commands] of Object.entries(COMMANDS)) {
+    for (const make of commands) program.addCommand(make().copyInheritedSettings(program).helpGroup(group));
+  }
+  return program;
+}

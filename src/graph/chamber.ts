@@ -1,0 +1,32 @@
+import type { LineUp } from "../domain/analysis.js";
+import type { Analyst } from "../domain/contracts/analyst.js";
+import type { MarketData } from "../domain/contracts/market-data.js";
+import type { Models } from "../domain/contracts/models.js";
+import type { Memory, Store } from "../domain/contracts/store.js";
+import type { PolicyInput } from "../domain/policy/policy.js";
+import type { Prompt } from "../nodes/prompts.js";
+import type { Seat } from "../nodes/seat.js";
+
+/** Who sits, and how their answers are obtained. */
+export interface Bench {
+  lineUp: LineUp;
+  /** The seats of `lineUp.analysts`. */
+  analysts: readonly Seat[];
+  /** With none, the twins take every seat. */
+  models?: Models;
+  promptOf(seat: Seat): Prompt;
+  /** Whether a failed seat is an error, rather than its twin's turn. */
+  strict: boolean;
+}
+
+/** All that a run of the graph works with. */
+export interface Chamber extends Bench {
+  data: MarketData;
+  store?: Store;
+  memory?: Memory;
+  /** The analysts beyond the first four, who bring their own facts. */
+  added: readonly Analyst[];
+  policy?: PolicyInput;
+  /** Present when the runs are a backtest's. */
+  backtest?: { priceOnly: boolean };
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+import type { Analyst } from "../domain/contracts/analyst.js";
+import type { SnapshotRequest } from "../domain/contracts/market-data.js";
+import { deriveDossier } from "../domain/derive.js";
+import type { Dossier } from "../domain/dossier.js";
+import { messageOf, parseInput } from "../domain/errors.js";
+import { areaOf, type Findings, findingsSchema, mergeFindings } from "../domain/facts.js";
+import { type Mandate, mandateSchema } from "../domain/mandate.js";
+import { mergePolicies } from "../domain/policy/policy.js";
+import type { Snapshot } from "../domain/snapshot/snapshot.js";
+import { plainText } from "../domain/text.js";
+import type { Chamber } from "./chamber.js";
+import { runOptionsSchema } from "./request.js";
+
+/** What the council is asked to judge. */
+export interface Matter {
+  snapshot: Snapshot;
+  mandate: Mandate;
+  /** The part of the dossier that does not follow from the snapshot alone. */
+  supplied: Findings;
+  dossier: Dossier;
+  fresh: boolean;
+}
+
+export function withFindings(dossier: Dossier, findings: Findings): Dossier {
+  return { ...dossier, ...mergeFindings(dossier, findings) };
+}
+
+/** An added analyst's code is the user's: its result is parsed, and its failure is a gap. */
+export async function analystFindings(
+  analyst: Analyst,
+  context: Parameters<Analyst["facts"]>[0],
+): Promise<Findings> {
+  try {
+    const parsed = findingsSchema.partial().safeParse(await analyst.facts(context));
+    if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
+    const { facts = {}, gaps = [] } = parsed.data;
+    const stray = Object.keys(facts).find(
+      (id) => areaOf(id) !== analyst.name || !/^\w+(\.[\w-]+)+$/.test(id),
+    );
+    if (stray) throw new Error(`the id "${stray}" is not of the form "${analyst.name}.name"`);
+    return { facts, gaps };
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    const reason = `The ${analyst.name} analyst has no facts: ${plainText(messageOf(error), 200)}`;
+    return { facts: {}, gaps: [{ topic: analyst.name, reason, serious: false }] };
+  }
+}
+
+/** Checks the options, fetches the snapshot, and derives every fact. No model is called. */
+export async function gather(
+  { data, added, policy, backtest }: Chamber,
+  ticker: string,
+  options: unknown,
+  { signal, scope }: Pick<SnapshotRequest, "signal" | "scope">,
+): Promise<Matter> {
+  const { asOf, peers, fresh = false, ...terms } = parseInput(runOptionsSchema, options ?? {}, "option");
+  const priceOnly = backtest?.priceOnly ? { priceOnly: true } : {};
+  const mandate = parseInput(
+    mandateSchema,
+    { ...terms, ...priceOnly, policy: mergePolicies(policy, terms.policy) },
+    "option",
+  );
+  const fetched = await data.snapshot(parseInput(z.string(), ticker, "ticker", "BAD_TICKER"), {
+    asOf,
+    peers,
+    fresh,
+    signal,
+    scope: mandate.priceOnly ? "prices" : scope,
+    currencies: [mandate.currency, ...Object.keys(mandate.portfolio?.cash ?? {})],
+    holdings: mandate.portfolio?.holdings.map((holding) => holding.ticker),
+    extras: added.flatMap((analyst) => analyst.needs ?? []),
+    reportingLag: mandate.policy.statements.reportingLag,
+  });
+  const snapshot: Snapshot =
+    backtest && fetched.origin !== "demo" ? { ...fetched, origin: "backtest" } : fetched;
+  const dossier = deriveDossier(snapshot, mandate);
+  const context = { snapshot, facts: dossier.facts, signal };
+  const supplied = mergeFindings(
+    ...(await Promise.all(added.map((analyst) => analystFindings(analyst, context)))),
+  );
+  return { snapshot, mandate, supplied, dossier: withFindings(dossier, supplied), fresh };
+}

@@ -1,0 +1,65 @@
+import type { RunnableConfig } from "@langchain/core/runnables";
+import { z } from "zod";
+import type { Analysis } from "../domain/analysis.js";
+import { CouncilError, parseInput } from "../domain/errors.js";
+import type { CouncilEvent } from "../domain/events.js";
+import type { CouncilGraph } from "./graph.js";
+import type { RunOptions } from "./request.js";
+import { runOptionsSchema } from "./request.js";
+
+/** The options of one analysis. The signal, callbacks, tags and metadata reach every model call. */
+export interface AnalyzeOptions
+  extends RunOptions,
+    Pick<RunnableConfig, "signal" | "callbacks" | "tags" | "metadata"> {}
+
+/** Parallel seats that fail for one cause fail together; the caller wants the cause. */
+export function causeOf(error: unknown, signal?: AbortSignal): unknown {
+  if (signal?.aborted) return new CouncilError("ABORTED", "The run was stopped.");
+  if (!(error instanceof AggregateError)) return error;
+  return error.errors.find((one) => one instanceof CouncilError && one.code !== "ABORTED") ?? error.errors[0];
+}
+
+/** Checked here as well as in the graph, whose own check of its input does not throw a `CouncilError`. */
+function split(
+  ticker: string,
+  { signal, callbacks, tags, metadata, ...options }: AnalyzeOptions,
+): [{ ticker: string; options: RunOptions }, RunnableConfig] {
+  parseInput(z.string(), ticker, "ticker", "BAD_TICKER");
+  parseInput(runOptionsSchema, options, "option");
+  const config = Object.entries({ signal, callbacks, tags, metadata }).filter(([, value]) => value);
+  return [{ ticker, options }, Object.fromEntries(config)];
+}
+
+export async function runToEnd(
+  graph: CouncilGraph,
+  ticker: string,
+  options: AnalyzeOptions,
+): Promise<Analysis> {
+  try {
+    return (await graph.invoke(...split(ticker, options))).analysis;
+  } catch (error) {
+    throw causeOf(error, options.signal);
+  }
+}
+
+export async function* runAsEvents(
+  graph: CouncilGraph,
+  ticker: string,
+  options: AnalyzeOptions,
+): AsyncGenerator<CouncilEvent> {
+  const [input, config] = split(ticker, options);
+  const leaving = new AbortController();
+  const signal = AbortSignal.any([leaving.signal, ...(options.signal ? [options.signal] : [])]);
+  try {
+    yield* (await graph.stream(input, {
+      ...config,
+      signal,
+      streamMode: "custom",
+    })) as AsyncIterable<CouncilEvent>;
+  } catch (error) {
+    throw causeOf(error, options.signal);
+  } finally {
+    // A reader who stops early must not go on paying for the run.
+    leaving.abort();
+  }
+}

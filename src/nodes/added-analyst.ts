@@ -1,0 +1,32 @@
+import type { Analyst } from "../domain/contracts/analyst.js";
+import { areaOf, type Facts } from "../domain/facts.js";
+import { formatValue } from "../domain/format.js";
+import { type AnalystReport, analystReportSchema } from "../domain/reports.js";
+import { ADDED_ANALYSTS } from "./analysts/index.js";
+import { quote } from "./say.js";
+import type { Seat, Table } from "./seat.js";
+
+function stateFacts(facts: Facts): AnalystReport {
+  const findings = Object.entries(facts).map(([id, fact]) => ({
+    text: `${fact.label}: ${fact.unit === "excerpt" ? quote(String(fact.value)) : formatValue(fact)}.`,
+    evidence: [id],
+  }));
+  return { findings: findings.slice(0, 4), signal: "none" };
+}
+
+/** The seat of an analyst beyond the first four. It sees the facts of its own area. */
+export function seatOf(analyst: Analyst): Seat<AnalystReport> {
+  const { name } = analyst;
+  const own = ({ dossier }: Table): Facts =>
+    Object.fromEntries(Object.entries(dossier.facts).filter(([id]) => areaOf(id) === name));
+  const hasData = (table: Table): boolean => Object.keys(own(table)).length > 0;
+  const generic = `You are the ${name} analyst on an investment council. Say what your facts mean for the shares over the horizon, and how far they can be trusted. Signal "none" if they say nothing.`;
+  return {
+    name,
+    prompt: analyst.prompt ?? (ADDED_ANALYSTS.includes(analyst) ? undefined : generic),
+    hasData,
+    show: (brief) => brief.facts("Your facts", [name, "market.close", "market.volatility"]).gaps([name]),
+    reply: () => analystReportSchema,
+    rules: (table) => (analyst.rules && hasData(table) ? analyst.rules(own(table)) : stateFacts(own(table))),
+  };
+}

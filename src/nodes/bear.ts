@@ -1,0 +1,33 @@
+import { type Reports, reportSchemas } from "../domain/reports.js";
+import { clamp } from "../domain/statistics.js";
+import { bandMove, findingsFor, opposingClaims, rebut, rebuttalsSchema, showDebate } from "./debate.js";
+import { first, noView, voice } from "./say.js";
+import type { Seat } from "./seat.js";
+import { unmetCriteria } from "./synthesis.js";
+
+/** Makes the strongest honest case against owning the shares. */
+export const bear: Seat<Reports["bear"]> = {
+  name: "bear",
+  show: (brief, table) => showDebate(brief, table, "bear", "bull").thesis(),
+  reply: (table) => reportSchemas.bear.extend({ rebuttals: rebuttalsSchema("bull", table) }),
+  rules(table) {
+    const { value, say } = voice(table.dossier.facts);
+    const points = findingsFor("bearish", table.turns);
+    const hazards = first(
+      2,
+      value("news.daysToResults") <= table.mandate.horizonDays &&
+        say("Results on {news.nextResults} could move the price through a stop overnight."),
+      say("With volatility of {market.volatility} a year, an ordinary swing could outweigh the case."),
+    );
+    const risks = first(3, points, points.length < 2 && hazards);
+    const worst = clamp(Math.round(bandMove("p10", table)), -100, 0);
+    return {
+      risks: risks.length ? risks : [noView("The analysts found nothing against the company.")],
+      threats: first(2, points.slice(3), points.length >= 2 && hazards),
+      thesisViolations: first(2, unmetCriteria(table.dossier)),
+      rebuttals: rebut(opposingClaims("bull", table.turns), points),
+      targetPercent: Math.max(-60, Math.round(worst / 2)) || 0,
+      worstCasePercent: worst || 0,
+    };
+  },
+};

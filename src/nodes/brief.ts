@@ -1,0 +1,138 @@
+import type { Dossier } from "../domain/dossier.js";
+import { areaOf, type Fact, type Facts } from "../domain/facts.js";
+import { formatValue } from "../domain/format.js";
+import type { Claim } from "../domain/reports.js";
+import { plainText } from "../domain/text.js";
+import { claimsOf } from "../domain/turns.js";
+import { quote } from "./say.js";
+import type { Spoken } from "./seat.js";
+
+/** "evidenceQuality" as "evidence quality". */
+const spaced = (name: string): string => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** A topic is a fact's id, or an area that stands for all of its facts. */
+const within = (topics: readonly string[], id: string): boolean =>
+  topics.includes(id) || topics.includes(areaOf(id));
+
+/** The text that one seat is shown, and an account of what is in it for the audit. */
+export class Brief {
+  /** The facts whose ids it shows. */
+  readonly cited: Facts = {};
+  /** The references of the claims that it offers for rebuttal. */
+  readonly opposing: string[] = [];
+  private readonly sections: string[] = [];
+  private readonly listed = new Set<string>();
+  private readonly said = new Set<string>();
+
+  constructor(
+    private readonly dossier: Dossier,
+    horizonDays: number,
+  ) {
+    const { name, symbol, industry } = dossier.instrument;
+    const trade = industry ? `, ${quote(plainText(industry, 60))}` : "";
+    this.sections.push(
+      `# ${quote(plainText(name, 80))} (${symbol})${trade}`,
+      [
+        `Today is ${dossier.asOf}. The horizon is ${horizonDays} days.`,
+        ...this.linesOf(["company.business"]),
+      ].join("\n"),
+    );
+  }
+
+  get text(): string {
+    return this.sections.join("\n\n");
+  }
+
+  /** A section with nothing in it is left out. */
+  section(title: string, lines: readonly (string | false | undefined)[]): this {
+    const shown = lines.filter(Boolean);
+    if (shown.length) this.sections.push(`## ${title}\n${shown.join("\n")}`);
+    return this;
+  }
+
+  /** The facts of these topics that are not already listed. */
+  facts(title: string, topics: readonly string[]): this {
+    return this.section(title, this.linesOf(topics));
+  }
+
+  /** The gaps of these topics, or with none given, the serious ones. */
+  gaps(topics?: readonly string[]): this {
+    const gaps = this.dossier.gaps.filter((gap) => (topics ? within(topics, gap.topic) : gap.serious));
+    return this.section("Not known", [...new Set(gaps.map((gap) => `- ${gap.reason}`))]);
+  }
+
+  /** A sentence with the ids that it cites. */
+  claim({ text, evidence }: Claim, lead = ""): string {
+    const ids = evidence.flatMap((id) => {
+      const fact = this.dossier.facts[id];
+      if (fact) this.cited[id] = fact;
+      return fact ? [` [${id}]`] : [];
+    });
+    return `- ${lead}${text}${ids.join("")}`;
+  }
+
+  /** An earlier turn: its verdicts and those of its claims that pass `keep`. `opposing` ones can be rebutted. */
+  turn(
+    turn: Spoken | undefined,
+    { keep, opposing = [] }: { keep?: readonly string[]; opposing?: readonly string[] } = {},
+  ): this {
+    if (!turn) return this;
+    const verdicts = Object.entries(turn.report)
+      .filter(([, value]) => typeof value !== "object" && value !== "unknown")
+      .map(([field, value]) => `${spaced(field)}: ${value}`)
+      .sort();
+    const lines = claimsOf(turn).flatMap((claim) => {
+      const open = opposing.includes(claim.ref);
+      if (!open && (this.said.has(claim.text) || (keep && !keep.includes(claim.field)))) return [];
+      this.said.add(claim.text);
+      if (open) this.opposing.push(claim.ref);
+      return this.claim(claim, `${open ? `(${claim.ref}) ` : ""}${spaced(claim.field)}: `);
+    });
+    const round = turn.round > 1 ? `, round ${turn.round}` : "";
+    return this.section(`From the ${spaced(turn.seat)} seat${round}`, [verdicts.join("; "), ...lines]);
+  }
+
+  /** The red flags that were raised. */
+  flags(): this {
+    const lines = this.dossier.validation.flags.map(({ severity, detail, evidence }) =>
+      this.claim({ text: detail, evidence }, `${severity}: `),
+    );
+    return this.section("Red flags, checked by code", lines);
+  }
+
+  /** Whether the thesis allows a purchase, and each criterion that stands in the way. */
+  thesis(): this {
+    const { passed, criteria } = this.dossier.thesis;
+    const unmet = criteria.filter(({ status }) => status !== "pass");
+    return this.section("The investor's thesis, checked by code", [
+      passed ? "Every criterion passes, so a purchase is allowed." : "A purchase is not allowed, because of:",
+      ...unmet.map(({ label, detail, checks }) => {
+        const evidence = checks.flatMap((check) => (check.status === "pass" ? [] : check.evidence));
+        return this.claim({ text: detail, evidence: [...new Set(evidence)] }, `${label}: `);
+      }),
+    ]);
+  }
+
+  private linesOf(topics: readonly string[]): string[] {
+    const all = Object.entries(this.dossier.facts);
+    return topics.flatMap((topic) =>
+      all.flatMap(([id, fact]) => {
+        if (!within([topic], id) || this.listed.has(id)) return [];
+        this.listed.add(id);
+        this.cited[id] = fact;
+        return `[${id}] ${fact.label}${this.stampOf(id, fact)}: ${this.valueOf(fact)}`;
+      }),
+    );
+  }
+
+  private valueOf(fact: Fact): string {
+    return fact.unit === "excerpt" ? quote(plainText(String(fact.value))) : formatValue(fact);
+  }
+
+  /** A headline needs its date, and so does a figure that is older than the latest statements. */
+  private stampOf(id: string, fact: Fact): string {
+    const latest = this.dossier.facts["fundamentals.period"]?.value;
+    const old = areaOf(id) === "fundamentals" && latest !== undefined && fact.asOf < latest;
+    return old || (fact.unit === "excerpt" && areaOf(id) !== "company") ? ` (${fact.asOf})` : "";
+  }
+}

@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { type Claim, type Rebuttal, rebuttalSchema, type Signal } from "../domain/reports.js";
+import { claimsOf } from "../domain/turns.js";
+import type { Brief } from "./brief.js";
+import { first } from "./say.js";
+import type { Spoken, Table } from "./seat.js";
+
+/** The figures that every seat after the analysts works from. */
+export const KEY_FACTS = [
+  "market.close",
+  "market.vsSma200",
+  "market.return12m",
+  "market.volatility",
+  "fundamentals.marketValue",
+  "fundamentals.pe",
+  "peers.pe",
+  "fundamentals.pb",
+  "fundamentals.fcfYield",
+  "fundamentals.dividendYield",
+  "fundamentals.roe",
+  "fundamentals.revenueGrowth",
+  "fundamentals.epsGrowth",
+  "fundamentals.netDebtToEbitda",
+  "fundamentals.score",
+  "valuation.upside",
+  "news.nextResults",
+];
+
+export const lastTurn = (turns: readonly Spoken[], seat: string): Spoken | undefined =>
+  turns.findLast((turn) => turn.seat === seat);
+
+export const analystTurns = (turns: readonly Spoken[]): Spoken[] =>
+  turns.filter(({ report }) => "signal" in report);
+
+/** The day of the forecast bands (30, 60 or 90) that is nearest the horizon. */
+export function bandDay({ mandate }: Table): number {
+  return Math.min(90, Math.max(30, Math.round(mandate.horizonDays / 30) * 30));
+}
+
+export const bandFacts = (table: Table): string[] => [
+  "forecast.regime",
+  ...["p10", "p50", "p90"].map((band) => `forecast.${band}.d${bandDay(table)}`),
+];
+
+/** The analysts' findings that speak for one side, the accounts first. */
+export function findingsFor(
+  side: Extract<Signal, "bullish" | "bearish">,
+  turns: readonly Spoken[],
+): ReturnType<typeof claimsOf> {
+  const ownFields = side === "bullish" ? ["strengths"] : ["weaknesses", "jurisdictionRisks"];
+  const analysts = analystTurns(turns);
+  const leaning = analysts.filter(
+    ({ seat, report }) => seat !== "fundamentals" && "signal" in report && report.signal === side,
+  );
+  return [
+    ...analysts.flatMap(claimsOf).filter(({ field }) => ownFields.includes(field)),
+    // An analyst puts first the finding that carries its signal.
+    ...leaning.flatMap((turn) => claimsOf(turn).slice(0, 1)),
+  ];
+}
+
+/** What a debater must answer: the other side's last turn or, as the bull opens, the findings against it. */
+export function opposingClaims(
+  opponent: "bull" | "bear",
+  turns: readonly Spoken[],
+): ReturnType<typeof claimsOf> {
+  const turn = lastTurn(turns, opponent);
+  return turn ? claimsOf(turn) : findingsFor("bearish", turns);
+}
+
+export function showDebate(
+  brief: Brief,
+  table: Table,
+  self: "bull" | "bear",
+  opponent: "bull" | "bear",
+): Brief {
+  const opposing = opposingClaims(opponent, table.turns).map(({ ref }) => ref);
+  brief.facts("Key facts", KEY_FACTS).facts("Price bands from its own history", bandFacts(table));
+  for (const turn of analystTurns(table.turns)) brief.turn(turn, { opposing });
+  return brief
+    .flags()
+    .gaps()
+    .facts("Recalled: other days and other companies, not evidence about this one today", ["memory"])
+    .turn(lastTurn(table.turns, self), { keep: ["case", "risks"] })
+    .turn(lastTurn(table.turns, opponent), { opposing });
+}
+
+/** A rebuttal can name only a claim that was really made. */
+export function rebuttalsSchema(opponent: "bull" | "bear", { turns }: Table): z.ZodType<Rebuttal[]> {
+  const refs = [...new Set(opposingClaims(opponent, turns).map(({ ref }) => ref))];
+  return refs.length
+    ? z.array(rebuttalSchema.extend({ answers: z.enum(refs) })).max(2)
+    : z.array(rebuttalSchema).max(0);
+}
+
+/** The facts that speak to the same question, so that a twin's rebuttal meets the point that was made. */
+const QUESTIONS = [
+  /\.(pe|pb|ps|peg|fcfYield|dividendYield)$|^valuation\./,
+  /Growth$|Trend$|Margin$|\.roe$/,
+  /[dD]ebt|Cover$|[cC]ashFlow$/,
+  /^market\./,
+];
+
+export function rebut(opposing: ReturnType<typeof claimsOf>, own: readonly Claim[]): Rebuttal[] {
+  const unused = first(own.length, own);
+  return opposing
+    .flatMap(({ ref, evidence, field }) => {
+      const question = field !== "rebuttals" && QUESTIONS.find((pattern) => pattern.test(evidence[0] ?? ""));
+      const index = unused.findIndex((claim) => question && question.test(claim.evidence[0] ?? ""));
+      return index < 0 ? [] : unused.splice(index, 1).map((claim) => ({ answers: ref, ...claim }));
+    })
+    .slice(0, 2);
+}
+
+/** The move, in percent, to the P10 or P90 band, or what volatility implies where there is no band. */
+export function bandMove(band: "p10" | "p90", table: Table): number {
+  const { facts } = table.dossier;
+  const ratio =
+    Number(facts[`forecast.${band}.d${bandDay(table)}`]?.value) / Number(facts["market.close"]?.value);
+  const stretch = Math.sqrt(table.mandate.horizonDays / bandDay(table));
+  // 1.28 standard deviations reach the 90th percentile; a listing too young to have a volatility is given 40%.
+  const implied =
+    1.28 * Number(facts["market.volatility"]?.value ?? 0.4) * Math.sqrt(table.mandate.horizonDays / 365);
+  const logMove = ratio > 0 ? Math.log(ratio) * stretch : band === "p10" ? -implied : implied;
+  return Math.expm1(logMove) * 100;
+}

@@ -1,0 +1,118 @@
+import type { Dossier } from "../domain/dossier.js";
+import { textOf } from "../domain/facts.js";
+import { type Claim, type Reports, reportSchemas, type Signal } from "../domain/reports.js";
+import { first, voice } from "./say.js";
+import type { Seat, Table } from "./seat.js";
+
+function strengthsOf({ dossier, mandate }: Table): Claim[] {
+  const { value, say } = voice(dossier.facts);
+  const bar = mandate.policy.score;
+  const cheap = value("fundamentals.pe") <= bar.maxPe;
+  const growing = value("fundamentals.revenueGrowth") >= bar.minRevenueGrowth;
+  return first(
+    4,
+    cheap &&
+      ((value("fundamentals.pe") < value("peers.pe") &&
+        say("The shares cost {fundamentals.pe} times earnings, against {peers.pe} for its peers.")) ||
+        say("The shares cost a modest {fundamentals.pe} times earnings.")),
+    value("fundamentals.roe") >= bar.minRoe &&
+      ((value("fundamentals.operatingMargin") >= bar.minOperatingMargin &&
+        say(
+          "It earns {fundamentals.roe} on equity, with an operating margin of {fundamentals.operatingMargin}.",
+        )) ||
+        say("It earns {fundamentals.roe} on equity.")),
+    growing &&
+      ((value("fundamentals.epsGrowth") > 0 &&
+        say("Revenue grew {fundamentals.revenueGrowth} and earnings a share {fundamentals.epsGrowth}.")) ||
+        say("Revenue grew {fundamentals.revenueGrowth}.")),
+    value("fundamentals.fcfYield") >= bar.minFcfYield &&
+      say("Free cash flow is {fundamentals.fcfYield} of its market value."),
+    value("fundamentals.dividendYield") >= 0.04 &&
+      !(value("fundamentals.payout") > 1) &&
+      say("The dividend yields {fundamentals.dividendYield}."),
+    textOf(dossier.facts, "valuation.signal") === "undervalued" &&
+      say("Estimated intrinsic value is {valuation.value} a share, {valuation.upside} above the close."),
+    value("fundamentals.pb") <= 1 &&
+      value("fundamentals.netIncome") > 0 &&
+      say("It trades at {fundamentals.pb} times book value."),
+    value("fundamentals.netDebt") < 0 && say("It has net cash of {+fundamentals.netDebt}."),
+    value("fundamentals.netDebt") >= 0 &&
+      value("fundamentals.netDebtToEbitda") <= bar.maxNetDebtToEbitda &&
+      say("Net debt is only {fundamentals.netDebtToEbitda} times EBITDA."),
+    !growing &&
+      value("fundamentals.epsGrowth") >= bar.minEpsGrowth &&
+      say("Earnings a share grew {fundamentals.epsGrowth}."),
+  );
+}
+
+function weaknessesOf({ dossier, mandate }: Table): Claim[] {
+  const { value, say } = voice(dossier.facts);
+  const bar = mandate.policy.score;
+  const flagged = (severity: string): Claim[] =>
+    dossier.validation.flags
+      .filter((flag) => flag.severity === severity)
+      .map(({ detail, evidence }) => ({ text: detail, evidence }));
+  const growth = value("fundamentals.revenueGrowth");
+  const profitable = !(value("fundamentals.netIncome") < 0);
+  return first(
+    4,
+    flagged("critical"),
+    !profitable && say("It lost {+fundamentals.netIncome} in the latest twelve months reported."),
+    value("fundamentals.pe") > bar.maxPe &&
+      !(value("fundamentals.peg") <= bar.maxPeg) &&
+      ((value("fundamentals.pe") > value("peers.pe") &&
+        say(
+          "At {fundamentals.pe} times earnings, against {peers.pe} for its peers, the price leaves little room for a miss.",
+        )) ||
+        say("At {fundamentals.pe} times earnings, the price leaves little room for a miss.")),
+    flagged("warning"),
+    growth < 0 && say("Revenue fell {+fundamentals.revenueGrowth}."),
+    value("fundamentals.epsGrowth") < 0 && say("Earnings a share fell {+fundamentals.epsGrowth}."),
+    textOf(dossier.facts, "valuation.signal") === "overvalued" &&
+      say("Estimated intrinsic value is {valuation.value} a share, {+valuation.upside} below the close."),
+    value("fundamentals.freeCashFlow") < 0 &&
+      say("It spent {+fundamentals.freeCashFlow} more cash than it made."),
+    value("fundamentals.netDebtToEbitda") > bar.maxNetDebtToEbitda &&
+      !dossier.validation.flags.length &&
+      say("Net debt is {fundamentals.netDebtToEbitda} times EBITDA."),
+    profitable &&
+      value("fundamentals.roe") < bar.minRoe &&
+      say("It earns only {fundamentals.roe} on equity."),
+    growth >= 0 && growth < bar.minRevenueGrowth && say("Revenue grew only {fundamentals.revenueGrowth}."),
+    value("fundamentals.payout") > 1 &&
+      say("Dividends take {fundamentals.payout} of profit, more than it earns."),
+    profitable &&
+      value("fundamentals.operatingMargin") < bar.minOperatingMargin &&
+      say("Its operating margin is a thin {fundamentals.operatingMargin}."),
+  );
+}
+
+/** The score, moved a point by the valuation and half a point by each warning. */
+function signalOf({ score, facts, validation }: Dossier): Signal {
+  if (validation.flags.some((flag) => flag.severity === "critical")) return "bearish";
+  if (score.value === null) return "none";
+  const valuation = textOf(facts, "valuation.signal");
+  const tilt = valuation === "undervalued" ? 1 : valuation === "overvalued" ? -1 : 0;
+  const points = score.value + tilt - validation.flags.length / 2;
+  return points >= 6.5 ? "bullish" : points < 3.5 ? "bearish" : "neutral";
+}
+
+/** The analyst of the accounts and the price paid for them. */
+export const fundamentals: Seat<Reports["fundamentals"]> = {
+  name: "fundamentals",
+  hasData: ({ dossier }) =>
+    ["revenue", "netIncome", "equity"].some((line) => dossier.facts[`fundamentals.${line}`]),
+  show: (brief) =>
+    brief
+      .facts("The data block", ["market.close", "fundamentals"])
+      .facts("Peers", ["peers"])
+      .facts("Intrinsic value, from code's assumptions", ["valuation"])
+      .flags()
+      .gaps(["fundamentals", "peers", "valuation"]),
+  reply: () => reportSchemas.fundamentals,
+  rules: (table) => ({
+    strengths: strengthsOf(table),
+    weaknesses: weaknessesOf(table),
+    signal: signalOf(table.dossier),
+  }),
+};

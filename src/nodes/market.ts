@@ -1,0 +1,70 @@
+import { type Reports, reportSchemas } from "../domain/reports.js";
+import { first, voice } from "./say.js";
+import type { Seat, Table } from "./seat.js";
+
+type MarketReport = Reports["market"];
+
+const OVERBOUGHT = 70;
+const OVERSOLD = 30;
+
+function trendOf({ dossier }: Table): MarketReport["trend"] {
+  const { value } = voice(dossier.facts);
+  const close = value("market.close");
+  // A listing too young for the long average is judged on the two shorter ones.
+  const [fast, slow] = dossier.facts["market.sma200"]
+    ? [value("market.sma50"), value("market.sma200")]
+    : [value("market.sma20"), value("market.sma50")];
+  if (Number.isNaN(slow)) return "unknown";
+  if (close > slow && fast > slow) return "up";
+  return close < slow && fast < slow ? "down" : "sideways";
+}
+
+function liquidityOf({ dossier, mandate }: Table): MarketReport["liquidity"] {
+  const turnover = voice(dossier.facts).value("market.turnoverUsd");
+  const floor = mandate.policy.thesis.minTurnoverUsd;
+  if (Number.isNaN(turnover)) return "unknown";
+  return turnover < floor ? "thin" : turnover < floor * 20 ? "adequate" : "ample";
+}
+
+/** The technical analyst. */
+export const market: Seat<MarketReport> = {
+  name: "market",
+  show: (brief) => brief.facts("Price and volume", ["market"]).gaps(["market"]),
+  reply: () => reportSchemas.market,
+  rules(table) {
+    const { value, say } = voice(table.dossier.facts);
+    const trend = trendOf(table);
+    const liquidity = liquidityOf(table);
+    const rsi = value("market.rsi14");
+    const side = (id: string): string => `{+${id}} ${value(id) < 0 ? "below" : "above"}`;
+    const lead = (id: string): string => `${value(id) < 0 ? "lagged" : "beaten"} the local index by {+${id}}`;
+    const shape = {
+      up: "is up",
+      down: "is down",
+      sideways: "has no clear direction",
+      unknown: "is not yet known",
+    }[trend];
+    const findings = first(
+      4,
+      say(
+        `The trend ${shape}: the close is ${side("market.vsSma200")} its 200-day average and ${side("market.vsSma50")} its 50-day.`,
+      ) ??
+        say(`The trend ${shape}: the close is ${side("market.vsSma50")} its 50-day average.`) ??
+        say("The close is {market.close}, with too short a history to show a trend."),
+      say(
+        `The shares have ${lead("market.excess12m")} over a year, and ${lead("market.excess3m").replace("the local index", "it")} over three months.`,
+      ) ??
+        say(
+          "The shares have returned {market.return12m} over a year and {market.return3m} over three months.",
+        ),
+      rsi > OVERBOUGHT && say("An RSI of {market.rsi14} says that the rise is stretched."),
+      rsi < OVERSOLD && say("An RSI of {market.rsi14} says that the shares are oversold."),
+      liquidity === "thin" && say("Trading is thin, at {market.turnoverUsd} on a median day."),
+      say("The recent range runs from support at {market.support} to resistance at {market.resistance}."),
+    );
+    const bullish = trend === "up" && !(rsi > OVERBOUGHT) && !(value("market.return3m") < -0.1);
+    const bearish = trend === "down" && !(value("market.return3m") > 0.1);
+    const signal = trend === "unknown" ? "none" : bullish ? "bullish" : bearish ? "bearish" : "neutral";
+    return { findings, trend, liquidity, signal };
+  },
+};

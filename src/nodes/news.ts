@@ -1,0 +1,42 @@
+import { type Reports, reportSchemas } from "../domain/reports.js";
+import { first, voice } from "./say.js";
+import type { Seat } from "./seat.js";
+
+/** The analyst of events. Its twin cannot read a headline, so it passes them on and judges only by rating changes. */
+export const news: Seat<Reports["news"]> = {
+  name: "news",
+  show: (brief) =>
+    brief
+      .facts("Domicile and venue", ["company"])
+      .facts("The last 30 days, and coming dates", ["news", "market.return1m"])
+      .gaps(["news", "company"]),
+  reply: () => reportSchemas.news,
+  rules({ dossier, mandate }) {
+    const { value, say } = voice(dossier.facts);
+    const changes = [value("news.upgrades") || 0, value("news.downgrades") || 0] as const;
+    const net = changes[0] - changes[1];
+    const tone = net > 0 ? "positive" : net < 0 ? "negative" : changes[0] ? "mixed" : "unknown";
+    const within = value("news.daysToResults") <= mandate.horizonDays ? "inside" : "beyond";
+    return {
+      developments: first(
+        3,
+        tone !== "unknown" &&
+          say("In 30 days, brokers' upgrades numbered {news.upgrades} and downgrades {news.downgrades}."),
+        say("The latest headline is {news.headline1}."),
+        say("The latest filing is {news.filing1}."),
+      ),
+      catalysts: first(
+        2,
+        say(`Results are due on {news.nextResults}, ${within} the horizon.`, "news.daysToResults"),
+        say("The shares go ex-dividend on {news.exDividend}."),
+      ),
+      jurisdictionRisks: [],
+      industryTrends: [],
+      tone,
+      regulatory: "unknown",
+      signal: ({ positive: "bullish", mixed: "neutral", negative: "bearish", unknown: "none" } as const)[
+        tone
+      ],
+    };
+  },
+};

@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { formatPercent } from "../domain/format.js";
+import { type Action, type Claim, type Grade, type Reports, reportSchemas } from "../domain/reports.js";
+import { reportOf } from "../domain/turns.js";
+import { analystTurns, findingsFor, KEY_FACTS } from "./debate.js";
+import { first, noView, voice } from "./say.js";
+import type { Seat, Table } from "./seat.js";
+import { percentOf, RISK_FACTS, showSizes } from "./sizing.js";
+import { showPlan, showSignals, showSynthesis, unmetCriteria } from "./synthesis.js";
+
+const SIZED_BY = { high: "risky", medium: "neutral", low: "safe" } as const;
+
+function verdictOf({ dossier, turns }: Table): { action: Action; conviction: Grade } {
+  const research = reportOf(turns, "researchManager");
+  if (!research) return { action: "SELL", conviction: "high" }; // A critical flag ended the debate.
+  const blocked = research.recommendation === "BUY" && !dossier.thesis.passed;
+  return { action: blocked ? "HOLD" : research.recommendation, conviction: research.confidence };
+}
+
+function rationaleOf(action: Action, { dossier, turns }: Table): Claim[] {
+  const [pros, cons] = [findingsFor("bullish", turns), findingsFor("bearish", turns)];
+  const trend = reportOf(turns, "market")?.findings[0];
+  const critical = dossier.validation.flags.filter(({ severity }) => severity === "critical");
+  if (action === "BUY") return first(3, pros, trend);
+  if (action === "SELL")
+    return first(
+      3,
+      critical.map(({ detail, evidence }) => ({ text: detail, evidence })),
+      cons,
+      trend,
+    );
+  const unmet = unmetCriteria(dossier).slice(0, 1);
+  if (reportOf(turns, "researchManager")?.recommendation === "BUY") {
+    const misfit = unmet.map((claim) => ({
+      ...claim,
+      text: `Worth owning on its merits, but outside the thesis. ${claim.text}`,
+    }));
+    return first(3, misfit, pros);
+  }
+  const middling = voice(dossier.facts).say(
+    "On a score of {fundamentals.score} out of 10, the evidence is not one-sided enough to act on.",
+  );
+  const blind = !dossier.facts["fundamentals.score"] && dossier.thesis.criteria.length > 1;
+  return first(
+    3,
+    blind && noView("Too little is known of its accounts to judge the company."),
+    cons[0],
+    pros[0],
+    cons[1],
+    trend,
+    middling,
+  );
+}
+
+function mitigationOf(action: Action, { dossier }: Table): Claim {
+  if (action === "BUY")
+    return noView(
+      "The stop and the size cap what a wrong call costs, unless the price gaps through the stop.",
+    );
+  const review = voice(dossier.facts).say("Look again after the results on {news.nextResults}.");
+  return (
+    review ??
+    noView(
+      dossier.account.heldShares
+        ? "Look again when the next results are out."
+        : "Staying out puts no capital at risk.",
+    )
+  );
+}
+
+/** Decides. Whatever it says, the guard in `domain/trading` holds the decision to the policy. */
+export const portfolioManager: Seat<Reports["portfolioManager"]> = {
+  name: "portfolioManager",
+  show(brief, table) {
+    const { dossier, mandate, turns } = table;
+    showSignals(brief.facts("Key facts", KEY_FACTS).flags(), table);
+    if (dossier.validation.route === "reject") {
+      brief.section("No debate was held", ["A critical red flag forbids a purchase."]);
+      for (const turn of analystTurns(turns)) brief.turn(turn);
+    }
+    showSizes(showPlan(showSynthesis(brief, table), table), table)
+      .facts("Risk and the account", RISK_FACTS)
+      .thesis()
+      .gaps()
+      .facts("Recalled: other days and other companies", ["memory"])
+      .section("Your limits", [
+        dossier.account.heldShares
+          ? "The account holds these shares."
+          : "The account does not hold these shares.",
+        `Code cuts a purchase to the policy's ceiling, and to a loss of ${formatPercent(mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
+      ]);
+  },
+  reply({ dossier, mandate }) {
+    // A holding that has outgrown the cap can be trimmed by more than could be bought.
+    const most = Math.max(
+      mandate.policy.sizing.maxPosition,
+      Number(dossier.facts["portfolio.held"]?.value ?? 0),
+    );
+    return reportSchemas.portfolioManager.extend({
+      sizePercent: z
+        .number()
+        .min(0)
+        .max(Math.min(100, Math.ceil(percentOf(most)))),
+    });
+  },
+  rules(table) {
+    const { dossier, turns } = table;
+    const { action, conviction } = verdictOf(table);
+    const rationale = rationaleOf(action, table);
+    const unsaid = (claim: Claim): boolean => !rationale.some(({ text }) => text === claim.text);
+    const bear = reportOf(turns, "bear");
+    // The risk in selling is that the company's strengths win out; in any other case, that its weaknesses do.
+    const risks =
+      action === "SELL" ? findingsFor("bullish", turns) : [...(bear?.risks ?? []), ...(bear?.threats ?? [])];
+    const [mainRisk] = first(1, risks.filter(unsaid), risks);
+    return {
+      rationale: rationale.length ? rationale : [noView("The facts give no reason to act.")],
+      keyFactors: first(
+        2,
+        voice(dossier.facts).say(
+          "It scores {fundamentals.score} out of 10 on value, quality, growth and balance sheet.",
+        ),
+        reportOf(turns, "market")?.findings.slice(0, 1).filter(unsaid),
+      ),
+      mainRisk: mainRisk ?? noView("The price could move against the verdict before the facts change."),
+      mitigation: mitigationOf(action, table),
+      action,
+      conviction,
+      sizePercent: action === "BUY" ? (reportOf(turns, SIZED_BY[conviction])?.sizePercent ?? 0) : 0,
+      authorised: action !== "HOLD",
+    };
+  },
+};

@@ -1,0 +1,80 @@
+import { type Action, type Grade, type Reports, reportSchemas, type Signal } from "../domain/reports.js";
+import { listOf } from "../domain/text.js";
+import { consensusOf } from "../domain/trading/consensus.js";
+import { claimsOf, reportOf, signalsOf } from "../domain/turns.js";
+import { analystTurns, KEY_FACTS } from "./debate.js";
+import { first, noView } from "./say.js";
+import type { Seat, Table } from "./seat.js";
+import { showSignals } from "./synthesis.js";
+
+/** How much the twin trusts each analyst: the accounts most, then the price, and any other half as much again. */
+const TRUST: Readonly<Record<string, number>> = { fundamentals: 2, market: 1 };
+const DECISIVE = 0.35;
+
+function recommend({ turns, mandate, dossier, weights }: Table): { recommendation: Action; lean: number } {
+  const signals = signalsOf(turns);
+  const trust = Object.keys(signals).map((seat) => [seat, (TRUST[seat] ?? 0.5) * (weights?.[seat] ?? 1)]);
+  const lean = consensusOf(signals, Object.fromEntries(trust)).consensus ?? 0;
+  // Price and mood alone neither buy nor sell a company: its accounts must agree.
+  const anchor = mandate.priceOnly ? signals.market : signals.fundamentals;
+  const barred = dossier.validation.flags.some((flag) => flag.severity === "critical");
+  if (barred || (lean <= -DECISIVE && anchor === "bearish")) return { recommendation: "SELL", lean };
+  return { recommendation: lean >= DECISIVE && anchor === "bullish" ? "BUY" : "HOLD", lean };
+}
+
+function sides({ turns }: Table): Pick<Reports["researchManager"], "agreements" | "disagreements"> {
+  const camp = (signal: Signal): { names: string; size: number; evidence: string[] } => {
+    const members = analystTurns(turns).filter(
+      ({ report }) => "signal" in report && report.signal === signal,
+    );
+    return {
+      names: `${listOf(members.map(({ seat }) => seat))} ${members.length > 1 ? "analysts are" : "analyst is"} ${signal}`,
+      size: members.length,
+      evidence: members.flatMap((turn) => claimsOf(turn)[0]?.evidence.slice(0, 1) ?? []),
+    };
+  };
+  const [up, down] = [camp("bullish"), camp("bearish")];
+  return {
+    agreements: [up, down]
+      .filter(({ size }) => size > 1)
+      .map(({ names, evidence }) => ({ text: `The ${names}.`, evidence })),
+    disagreements: first(
+      1,
+      up.size > 0 &&
+        down.size > 0 && {
+          text: `The ${up.names}, but the ${down.names}.`,
+          evidence: [...up.evidence, ...down.evidence],
+        },
+    ),
+  };
+}
+
+/** Judges the debate on the company's merits. */
+export const researchManager: Seat<Reports["researchManager"]> = {
+  name: "researchManager",
+  show(brief, table) {
+    showSignals(brief.facts("Key facts", KEY_FACTS), table);
+    for (const turn of table.turns) if (turn.seat === "bull" || turn.seat === "bear") brief.turn(turn);
+    brief.flags().thesis().gaps().facts("Recalled: other days and other companies", ["memory"]);
+  },
+  reply: () => reportSchemas.researchManager,
+  rules(table) {
+    const { dossier, mandate, turns } = table;
+    const { recommendation, lean } = recommend(table);
+    const blind = dossier.score.value === null && !mandate.priceOnly;
+    const evidenceQuality: Grade = blind
+      ? "low"
+      : dossier.gaps.some((gap) => gap.serious)
+        ? "medium"
+        : "high";
+    const clear = recommendation !== "HOLD" && Math.abs(lean) >= 0.75 && !mandate.priceOnly;
+    return {
+      bullCase: reportOf(turns, "bull")?.case[0] ?? noView("No case was made for the company."),
+      bearCase: reportOf(turns, "bear")?.risks[0] ?? noView("No case was made against the company."),
+      ...sides(table),
+      evidenceQuality,
+      recommendation,
+      confidence: blind ? "low" : clear ? "high" : "medium",
+    };
+  },
+};

@@ -1,0 +1,50 @@
+import { type Facts, numberOf } from "../domain/facts.js";
+import { formatValue } from "../domain/format.js";
+import type { Claim } from "../domain/reports.js";
+
+type Maybe<Value> = Value | undefined | false;
+
+/** Outside text between the marks that tell a model to treat it as data. It can forge neither a mark nor an id. */
+export function quote(text: string): string {
+  return `«${text.replace(/[«»]/g, '"').replaceAll("[", "(").replaceAll("]", ")")}»`;
+}
+
+/**
+ * How the twins read facts and write about them. `say("P/E is {fundamentals.pe}.")` fills in the value and
+ * cites it, `{+id}` drops the sign, and a sentence about a fact that is not known is not said.
+ */
+export function voice(facts: Facts): {
+  value(id: string): number;
+  say(template: string, ...alsoCites: string[]): Claim | undefined;
+} {
+  return {
+    // NaN fails every comparison, so a rule about an unknown fact does not fire.
+    value: (id) => numberOf(facts, id) ?? Number.NaN,
+    say(template, ...alsoCites) {
+      const cited: string[] = [];
+      const text = template.replace(/\{(\+?)([\w.]+)\}/g, (_, unsigned: string, id: string) => {
+        cited.push(id);
+        const fact = facts[id];
+        if (!fact) return "";
+        if (fact.unit === "excerpt") return quote(String(fact.value));
+        return formatValue(unsigned ? { ...fact, value: Math.abs(Number(fact.value)) } : fact);
+      });
+      if (cited.some((id) => !facts[id])) return undefined;
+      return { text, evidence: [...new Set([...cited, ...alsoCites.filter((id) => facts[id])])] };
+    },
+  };
+}
+
+/** The first `count` claims that could be made, with none twice. */
+export function first(count: number, ...candidates: readonly Maybe<Claim | readonly Claim[]>[]): Claim[] {
+  const made = candidates.flatMap((claims) => claims || []);
+  return made
+    .filter((claim, index) => made.findIndex(({ text }) => text === claim.text) === index)
+    .slice(0, count)
+    .map(({ text, evidence }) => ({ text, evidence }));
+}
+
+/** For a field that must hold a claim when the facts support none. */
+export function noView(text: string): Claim {
+  return { text, evidence: ["market.close"] };
+}

@@ -1,0 +1,84 @@
+import { areaOf } from "../domain/facts.js";
+import { type Reports, reportSchemas } from "../domain/reports.js";
+import { first, voice } from "./say.js";
+import type { Seat } from "./seat.js";
+
+/** Fewer marked posts than this say nothing about the mood. */
+const ENOUGH_POSTS = 8;
+
+/** The analyst of what others think: brokers, institutions and the crowd. */
+export const sentiment: Seat<Reports["sentiment"]> = {
+  name: "sentiment",
+  hasData: ({ dossier }) => Object.keys(dossier.facts).some((id) => areaOf(id) === "sentiment"),
+  show: (brief, { mandate }) =>
+    brief
+      .facts("Coverage and attention", ["sentiment", "fundamentals.marketValueUsd", "market.return3m"])
+      .section("Yardstick", [
+        `The investor counts a company as undiscovered with fewer than ${mandate.policy.thesis.analystLimit} analysts and no social hype.`,
+      ])
+      .gaps(["sentiment"]),
+  reply: () => reportSchemas.sentiment,
+  rules({ dossier, mandate }) {
+    const { value, say } = voice(dossier.facts);
+    const { analystLimit, hypePostsPerDay } = mandate.policy.thesis;
+    const buy = value("sentiment.buyRatings");
+    const sell = value("sentiment.sellRatings");
+    const rated = buy + sell + value("sentiment.holdRatings");
+    const bulls = value("sentiment.bullishPosts");
+    const bears = value("sentiment.bearishPosts");
+    const crowd = bulls + bears >= ENOUGH_POSTS ? (bulls - bears) / (bulls + bears) : Number.NaN;
+    // Brokers and posters both lean to buy, so it takes a clear majority to count as positive.
+    const lean = rated > 0 ? (buy - sell) / rated : crowd;
+    const mood = Number.isNaN(lean) ? "unknown" : lean >= 0.5 ? "positive" : lean < 0 ? "negative" : "mixed";
+    const analysts = value("sentiment.analysts");
+    const posts = value("sentiment.postsPerDay");
+    const attention = value("sentiment.attentionTrend");
+    const target = `their mean target is {+sentiment.targetUpside} ${value("sentiment.targetUpside") < 0 ? "below" : "above"} the close`;
+    const ratings =
+      "Brokers' ratings are {sentiment.buyRatings} buy, {sentiment.holdRatings} hold and {sentiment.sellRatings} sell";
+    const wellKnown = analysts >= analystLimit || posts >= hypePostsPerDay;
+    return {
+      themes: first(
+        3,
+        rated > 0 && (say(`${ratings}, and ${target}.`) ?? say(`${ratings}.`)),
+        !Number.isNaN(crowd) &&
+          say(
+            "Authors marked {sentiment.bullishPosts} recent posts bullish and {sentiment.bearishPosts} bearish.",
+          ),
+        say(
+          `It is ${analysts >= analystLimit ? "widely" : "lightly"} followed, by {sentiment.analysts} ${analysts === 1 ? "analyst" : "analysts"}.`,
+        ),
+        Math.abs(attention) > 0.25 &&
+          say(
+            `Public attention is ${attention > 0 ? "up" : "down"} {+sentiment.attentionTrend} on the weeks before.`,
+          ),
+        say("Institutions hold {sentiment.institutions} of the shares."),
+      ),
+      mood,
+      volume: Number.isNaN(posts)
+        ? "unknown"
+        : posts >= hypePostsPerDay
+          ? "high"
+          : posts < 1
+            ? "low"
+            : "normal",
+      momentum: Number.isNaN(attention)
+        ? "unknown"
+        : attention > 0.25
+          ? "increasing"
+          : attention < -0.25
+            ? "declining"
+            : "steady",
+      discovery: wellKnown
+        ? "well known"
+        : Number.isNaN(analysts)
+          ? "unknown"
+          : analysts < analystLimit / 2
+            ? "undiscovered"
+            : "emerging",
+      signal: ({ positive: "bullish", mixed: "neutral", negative: "bearish", unknown: "none" } as const)[
+        mood
+      ],
+    };
+  },
+};
