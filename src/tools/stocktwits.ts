@@ -4,6 +4,7 @@ import { dayOf } from "../domain/dates.js";
 import { recent } from "../domain/press/window.js";
 import type { Post } from "../domain/snapshot/press.js";
 import { lenient, parseReply, rowsOf, sectionOf, textField } from "./fields.js";
+import { isUsShare } from "./us-listing.js";
 
 const source = "stocktwits";
 const STANCES = { Bullish: "bullish", Bearish: "bearish" } as const;
@@ -29,7 +30,7 @@ export function stocktwits(): Source {
     name: source,
     async posts({ symbol, asOf, http }) {
       // Without its suffix, another country's symbol may be a different US security.
-      if (!/^[A-Z]+(-[A-Z])?$/.test(symbol)) return undefined;
+      if (!isUsShare(symbol)) return undefined;
       const reply = await http.json({
         url: `https://api.stocktwits.com/api/2/streams/symbol/${symbol.replace("-", ".")}.json`,
         freshForMs: 15 * 60_000,

@@ -11,18 +11,16 @@ const HOUR_MS = 3_600_000;
 const VENUES: Readonly<Record<string, string>> = { "reddit.com": "Reddit", "x.com": "X", "twitter.com": "X" };
 
 const replySchema = z.object({
-  results: z
-    .array(z.unknown())
-    .pipe(
-      rowsOf(
-        z.object({
-          title: textField(),
-          content: textField(),
-          url: lenient(z.url()),
-          published_date: dayField,
-        }),
-      ),
+  results: z.array(z.unknown()).pipe(
+    rowsOf(
+      z.object({
+        title: textField(),
+        content: textField(),
+        url: lenient(z.url()),
+        published_date: dayField,
+      }),
     ),
+  ),
 });
 
 async function search(key: string, { symbol, asOf, http, profile }: Query, options: object) {

@@ -46,12 +46,13 @@ async function findArticle({ symbol, http }: Query, name: string): Promise<strin
   const url = `https://en.wikipedia.org/w/api.php?${parameters}`;
   const { query } = parseReply(lookupSchema, await http.json({ url, freshForMs: 30 * DAY_MS, ...COMMON }));
   const mentionIn = mentionsOf({ symbol, name });
+  const bearsName = (title: string): boolean =>
+    shortName(title.replace(/ \(.*\)$/, "")) === short || mentionIn(title) === "certain";
   return titles
     .map((title) => query.redirects.find((redirect) => redirect.from === title) ?? { to: title })
     .filter((lead) => !("tofragment" in lead && lead.tofragment))
     .map((lead) => query.pages.find((page) => page.title === lead.to))
-    .find((page) => page && A_BUSINESS.test(page.description ?? "") && mentionIn(page.title) === "certain")
-    ?.title;
+    .find((page) => page && A_BUSINESS.test(page.description ?? "") && bearsName(page.title))?.title;
 }
 
 /** Daily views of the company's article on English Wikipedia, as a measure of attention. It needs no key. */

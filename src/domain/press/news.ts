@@ -51,12 +51,10 @@ function addRatingChanges(sheet: Sheet, { ratingChanges = [], asOf }: Snapshot):
   const source = sourcesOf(changes);
   sheet.add("news.upgrades", changes.filter((change) => change.direction === "up").length, { source });
   sheet.add("news.downgrades", changes.filter((change) => change.direction === "down").length, { source });
-  const shown = changes
-    .slice(0, SHOWN.ratings)
-    .map((change) => ({
-      ...change,
-      text: `${change.firm} ${RATING_VERBS[change.direction]} ${change.grade}`,
-    }));
+  const shown = changes.slice(0, SHOWN.ratings).map((change) => ({
+    ...change,
+    text: `${change.firm} ${RATING_VERBS[change.direction]} ${change.grade}`,
+  }));
   addExcerpts(sheet, "news.ratingN", shown);
 }
 

@@ -12,7 +12,7 @@ export const LEGAL_FORMS = wordSet(`
 /** Words that say what a company does. They follow its own name, and tell it from its sister companies. */
 export const TRADES = wordSet(`
   air airlines airways auto automotive bancorp bank banking beverages biosciences brands capital cement
-  chemical chemicals communications construction consultancy cruises electric electronics energy engineering
+  chemical chemicals communications construction cruises electric electronics energy engineering
   enterprises entertainment estate finance financial foods gas health healthcare heavy industrial industries
   insurance international laboratories life logistics materials media medical minerals mining motor motors
   network networks oil petroleum pharma pharmaceutical pharmaceuticals platforms power properties resources
@@ -22,13 +22,17 @@ export const TRADES = wordSet(`
 
 /** Everyday words, places and the names of business families: alone, none of them points to one company. */
 export const AMBIGUOUS = wordSet(`
-  advanced affirm all alliance alphabet ally apple applied arm ball best big block booking box butterfly
-  carnival carrier cat central charter city coach compass continental core crown delta digital discover
-  discovery dollar dow eagle energy equity express fast first focus ford fortune fox frontier future gap
-  general global gold grab great green home host idea key live lucid match meta micro monster national new next
-  nice now on one open orange pool post premier prime progressive public quantum real root royal sage sea shell
-  six sky snap spirit spot square standard star strategy sun super target toast total travelers union united
-  unity universal vale visa waters west western eastern northern southern zoom
+  admiral advance advanced affirm all alliance ally alphabet apex apple applied arm atlas ball bell best big
+  block booking box butterfly care carnival carrier cat central centre century champion charter citizens
+  city clear coach coherent compass continental core crown delta digital discover discovery dollar dover dow
+  eagle eastern elastic empire energy enterprise equity evolution express fast first flex flutter focus ford
+  fortune fox freedom frontier future gap general global gold grab great green harmony heritage home horizon
+  host idea key legacy liberty light live lucid man marathon match meta micro monday monster mosaic national
+  nationwide new news next nice noble northern now on one open orange pearl phoenix pioneer plug pool post
+  premier prime principal progressive public quantum reach real regions republic rocket root royal sage sea
+  shell shift six sky snap southern spirit spot square standard star state strategy summit sun sunrise super
+  tapestry target team toast total trade travelers union united unity universal upstart vale visa vital
+  waters west western wise world zoom
   america american asia australian british canadian china deutsche european hong india indian japan korea
   nippon pacific shanghai singapore swiss taiwan texas tokyo banco
   adani bajaj birla godrej hyundai jardine lotte mahindra mitsubishi mitsui sumitomo swire tata
