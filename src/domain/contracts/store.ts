@@ -2,6 +2,7 @@ import type { Analysis } from "../analysis.js";
 import type { Dossier } from "../dossier.js";
 import type { Findings } from "../facts.js";
 import type { AnalysisRecord } from "../record.js";
+import type { Situation } from "../situation.js";
 import type { Origin } from "../snapshot/snapshot.js";
 
 /** Text that can be fetched or computed again. A cache that fails acts as an empty one, and never throws. */
@@ -24,6 +25,8 @@ export interface Notes {
   /** Writes only if the key is new, and says whether it was: true for exactly one caller in any process. */
   claim(key: string, value: string): Promise<boolean>;
   remove(key: string): Promise<void>;
+  /** Every note, in the order of their keys. */
+  entries(): AsyncIterable<[key: string, value: string]>;
 }
 
 export interface HistoryFilter {
@@ -40,6 +43,25 @@ export interface AnalysisSummary
   close: number;
 }
 
+/** An analysis as recall searches it. */
+export interface Case extends Pick<AnalysisSummary, "id" | "symbol" | "origin" | "asOf"> {
+  situation: Situation;
+}
+
+/** What recall reads from a store. */
+export interface Cases {
+  /** Tells this store from every other, for an index that is kept outside it. */
+  storeId(): Promise<string>;
+  /** In the order of saving, to which a save only ever appends, whichever process makes it. */
+  list(offset: number, limit: number): Promise<Case[]>;
+  get(id: string): Promise<(Case & AnalysisSummary) | undefined>;
+  /** The listing's last analysis with an as-of day before `day`. */
+  previous(symbol: string, day: string, origins: readonly Origin[]): Promise<AnalysisSummary | undefined>;
+  /** Those of an embedder's vectors that are kept, by the `ids` that they were kept under. */
+  vectors(embedder: string, ids: readonly string[]): Promise<Map<string, Float32Array>>;
+  keepVector(embedder: string, id: string, vector: Float32Array): Promise<void>;
+}
+
 /** Keeps every analysis whole and unchanged. Its methods throw `STORE_FAILED` with the cause. */
 export interface Store {
   /** Saving a record whose id is already there changes nothing. */
@@ -54,6 +76,7 @@ export interface Store {
   analyses(filter?: HistoryFilter): AsyncIterable<Analysis>;
   /** Oldest first, a page at a time. */
   records(filter?: HistoryFilter): AsyncIterable<AnalysisRecord>;
+  readonly cases: Cases;
   readonly cache: Cache;
   readonly notes: Notes;
   readonly pacer: Pacer;

@@ -1,0 +1,74 @@
+import type { Cases } from "../domain/contracts/store.js";
+import type { Situation } from "../domain/situation.js";
+import { bufferOf, type Database } from "./database.js";
+import { SUMMARY_COLUMNS } from "./summary.js";
+
+function withSituation<Row extends { situation: string }>(
+  row: Row,
+): Omit<Row, "situation"> & { situation: Situation } {
+  return { ...row, situation: JSON.parse(row.situation) as Situation };
+}
+
+/** The queries of recall. None of them unpacks a record. */
+export function casesIn({ db, attempt }: Database): Cases {
+  const table = db.selectFrom("council_analyses");
+  return {
+    storeId: () =>
+      attempt(
+        "read",
+        async () => (await db.selectFrom("council_identity").select("id").executeTakeFirstOrThrow()).id,
+      ),
+
+    list: (offset, limit) =>
+      attempt("read", async () => {
+        const query = table.select(["id", "symbol", "origin", "asOf", "situation"]).orderBy("position");
+        return (await query.limit(limit).offset(offset).execute()).map(withSituation);
+      }),
+
+    get: (id) =>
+      attempt("read", async () => {
+        const row = await table
+          .select([...SUMMARY_COLUMNS, "situation"])
+          .where("id", "=", id)
+          .executeTakeFirst();
+        return row && withSituation(row);
+      }),
+
+    previous: (symbol, day, origins) =>
+      attempt("read", () =>
+        table
+          .select(SUMMARY_COLUMNS)
+          .where("symbol", "=", symbol)
+          .where("asOf", "<", day)
+          .where("origin", "in", origins)
+          .orderBy("asOf", "desc")
+          .orderBy("createdAt", "desc")
+          .orderBy("position", "desc")
+          .limit(1)
+          .executeTakeFirst(),
+      ),
+
+    vectors: (embedder, ids) =>
+      attempt("read", async () => {
+        if (!ids.length) return new Map();
+        const query = db
+          .selectFrom("council_vectors")
+          .select(["id", "vector"])
+          .where("embedder", "=", embedder);
+        const rows = await query.where("id", "in", ids).execute();
+        // Copied, because floats must start on a four-byte boundary and a pooled buffer need not.
+        return new Map(
+          rows.map(({ id, vector }) => [id, new Float32Array(new Uint8Array(bufferOf(vector)).buffer)]),
+        );
+      }),
+
+    keepVector: (embedder, id, { buffer, byteOffset, byteLength }) =>
+      attempt("write to", async () => {
+        await db
+          .insertInto("council_vectors")
+          .values({ embedder, id, vector: Buffer.from(buffer, byteOffset, byteLength) })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      }),
+  };
+}

@@ -1,0 +1,110 @@
+import { MEMORY } from "../domain/catalogue/memory.js";
+import type { Memory, Store } from "../domain/contracts/store.js";
+import type { Dossier } from "../domain/dossier.js";
+import { messageOf } from "../domain/errors.js";
+import { FactSheet, type Findings } from "../domain/facts.js";
+import { situationOf } from "../domain/situation.js";
+import type { Origin } from "../domain/snapshot/snapshot.js";
+import { plainText } from "../domain/text.js";
+import { parseChromaUrl } from "./chroma-client.js";
+import { chromaIndex } from "./chroma-index.js";
+import { embeddedIndex } from "./embedded-index.js";
+import { describeCase, describePrevious, outcomeBy } from "./recollection.js";
+import { type Embedder, embedderSpace, factSpace } from "./space.js";
+
+export type { Embedder };
+
+/** How similar past situations are found. With neither option, in the store and from the facts alone. */
+export interface MemoryOptions {
+  /** A Chroma server to use as the index, such as `http://localhost:8000`. */
+  chromaUrl?: string;
+  /** Compares situations by this embedder's vectors of their descriptions. */
+  embedder?: Embedder;
+}
+
+const SIMILAR_CASES = 2;
+
+/** The records that a run of each origin may recall. */
+const RECALLS: Record<Origin, readonly Origin[]> = {
+  live: ["live", "asOf"],
+  asOf: ["live", "asOf"],
+  backtest: ["backtest"],
+  demo: ["demo"],
+};
+
+/** Recall over a store's analyses. */
+export function createMemory(store: Store, options: MemoryOptions & { fetch?: typeof fetch } = {}): Memory {
+  const { cases, cache } = store;
+  const { chromaUrl, embedder } = options;
+  const send: typeof fetch = (input, init) => (options.fetch ?? fetch)(input, init);
+  const space = embedder ? embedderSpace(embedder, cases) : factSpace;
+  const ownIndex = embeddedIndex(cases, factSpace);
+  const outside = chromaUrl
+    ? chromaIndex(cases, space, parseChromaUrl(chromaUrl), send)
+    : embedder && embeddedIndex(cases, space);
+
+  async function search(dossier: Dossier, sheet: FactSheet<typeof MEMORY>): Promise<void> {
+    const { asOf, instrument } = dossier;
+    const origins = RECALLS[dossier.origin];
+    const previous = await cases.previous(instrument.symbol, asOf, origins);
+    if (previous) {
+      sheet.add(
+        "memory.previous",
+        plainText(describePrevious(previous, await outcomeBy(cache, previous.id, asOf))),
+        {
+          asOf: previous.asOf,
+          label: plainText(`This company on an earlier day (${previous.asOf})`),
+        },
+      );
+    }
+
+    const today = situationOf(dossier);
+    const scope = { before: asOf, origins, except: instrument.symbol, count: SIMILAR_CASES };
+    const found = await outside?.nearest(today, scope).catch((error) => {
+      const cause = plainText(messageOf(error), 120).replace(/\.$/, "");
+      sheet.gap("memory", `Similar cases were sought in the store alone, by their facts: ${cause}.`);
+    });
+    for (const [index, { id }] of (found ?? (await ownIndex.nearest(today, scope))).entries()) {
+      const past = await cases.get(id);
+      if (!past) continue;
+      sheet.add("memory.caseN", plainText(describeCase(past, await outcomeBy(cache, id, asOf), today)), {
+        number: index + 1,
+        asOf: past.asOf,
+        label: plainText(`Another company on an earlier day (${past.symbol}, ${past.asOf})`),
+      });
+    }
+  }
+
+  return {
+    async recall(dossier, signal): Promise<Findings> {
+      const sheet = new FactSheet(MEMORY, {
+        asOf: dossier.asOf,
+        source: "memory",
+        currency: dossier.instrument.currency,
+      });
+      try {
+        await unlessAborted(() => search(dossier, sheet), signal);
+      } catch (error) {
+        sheet.gap("memory", `Past analyses could not be recalled. ${plainText(messageOf(error))}`);
+      }
+      return { facts: { ...sheet.facts }, gaps: [...sheet.gaps] };
+    },
+
+    async remember() {
+      // What is not indexed now is indexed by the next recall that reaches Chroma.
+      if (chromaUrl) await outside?.catchUp().catch(() => {});
+    },
+  };
+}
+
+/** Stops waiting on an abort. The work itself goes on, because other runs may share its catching up. */
+function unlessAborted(work: () => Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort, { once: true });
+    void work()
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
+import { CouncilError } from "../domain/errors.js";
+import { ENGINE_VERSION } from "../domain/version.js";
+import type { Database } from "./database.js";
+
+/** A migration's number is its place in this list, from 1. Once released, it is never edited. */
+const MIGRATIONS: readonly ((types: Database["types"]) => string)[] = [
+  ({ text, bytes }) => `
+    create table council_identity (id ${text} not null);
+    insert into council_identity values ('${randomUUID()}');
+
+    create table council_analyses (
+      "position" integer primary key,
+      id ${text} not null unique,
+      key ${text} not null,
+      "createdAt" ${text} not null,
+      "asOf" ${text} not null,
+      origin ${text} not null,
+      status ${text} not null,
+      symbol ${text} not null,
+      name ${text} not null,
+      currency ${text} not null,
+      action ${text} not null,
+      intent ${text} not null,
+      conviction ${text} not null,
+      "horizonDays" integer not null,
+      close double precision not null,
+      situation ${text} not null,
+      analysis ${bytes} not null,
+      evidence ${bytes} not null
+    );
+    create index council_by_key on council_analyses (key);
+    create index council_by_time on council_analyses ("createdAt", "position");
+    create index council_by_symbol on council_analyses (symbol, "asOf");
+    create index council_cases on council_analyses ("position", id, symbol, origin, "asOf", situation);
+
+    create table council_vectors (
+      embedder ${text} not null,
+      id ${text} not null,
+      vector ${bytes} not null,
+      primary key (embedder, id)
+    );
+
+    create table council_cache (
+      key ${text} primary key,
+      "storedAt" double precision not null,
+      "expiresAt" double precision,
+      value ${bytes} not null
+    );
+    create index council_by_expiry on council_cache ("expiresAt");
+
+    create table council_notes (key ${text} primary key, value ${bytes} not null);
+    create table council_pace (key ${text} primary key, "lastStart" double precision not null)`,
+];
+
+async function versionOf({ db, findMigrations }: Database): Promise<number> {
+  const { rows } = await sql.raw(findMigrations).execute(db);
+  if (!rows.length) return 0;
+  const applied = await db.selectFrom("council_migrations").select("version").execute();
+  const version = Math.max(0, ...applied.map((row) => row.version));
+  if (version > MIGRATIONS.length) {
+    throw new CouncilError(
+      "STORE_TOO_NEW",
+      `The store was written by a newer release (its format is ${version}, and ${ENGINE_VERSION} reads up to ${MIGRATIONS.length}), so it was left untouched. Upgrade stock-council.`,
+    );
+  }
+  return version;
+}
+
+/** Brings a store up to this release, or refuses one from a later release before anything is written. */
+export async function migrate(database: Database): Promise<void> {
+  const found = await versionOf(database);
+  await database.prepare?.();
+  for (const [index, migration] of MIGRATIONS.entries()) {
+    const version = index + 1;
+    if (version <= found) continue;
+    try {
+      await database.runAlone(`
+        create table if not exists council_migrations (version integer primary key);
+        insert into council_migrations values (${version});
+        ${migration(database.types)}`);
+    } catch (error) {
+      // Of processes that race, one inserts the number and the others find the work done.
+      if ((await versionOf(database)) < version) throw error;
+    }
+  }
+}

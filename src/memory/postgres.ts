@@ -1,0 +1,49 @@
+import { unescape as percentDecode } from "node:querystring";
+import { Kysely, PostgresDialect } from "kysely";
+import { CouncilError } from "../domain/errors.js";
+import { attemptOn, type Database } from "./database.js";
+
+/** Any number that no other application is likely to lock. */
+const MIGRATION_LOCK = 7_203_0700;
+
+export async function connectPostgres(location: string): Promise<Database> {
+  if (!URL.canParse(location.replace("@/", "@localhost/"))) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      "The store's URL is not valid. Write postgres://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode any #, / or ? in the password.",
+    );
+  }
+  const url = new URL(location.replace("@/", "@localhost/"));
+  const secrets = [url.password, percentDecode(url.password), url.searchParams.get("password") ?? ""];
+  // An @ further on means that an unescaped character cut the password, whose parts now pass for the address.
+  const cut = `${url.pathname}${url.search}${url.hash}`.includes("@");
+  const attempt = cut
+    ? attemptOn("its Postgres URL", [...secrets, url.port, url.pathname.slice(1)])
+    : attemptOn(`${url.protocol}//${url.host}${url.pathname}`, secrets);
+
+  const { default: pg } = await import("pg").catch(() => {
+    throw new CouncilError("MISSING_PACKAGE", "A Postgres store needs the pg package. Run: npm install pg");
+  });
+  const pool = new pg.Pool({
+    connectionString: location,
+    max: 6,
+    connectionTimeoutMillis: 10_000,
+    query_timeout: 60_000,
+    allowExitOnIdle: true,
+  });
+  // A dropped connection is reported by the query that meets it; unheard, the event would end the process.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+
+  return {
+    db: new Kysely({ dialect: new PostgresDialect({ pool }) }),
+    types: { text: 'text collate "C"', bytes: "bytea" },
+    clock: "(extract(epoch from statement_timestamp())::double precision * 1000)",
+    findMigrations: "select 1 where to_regclass('council_migrations') is not null",
+    attempt,
+
+    // Statements that are sent together are one transaction.
+    async runAlone(script) {
+      await pool.query(`select pg_advisory_xact_lock(${MIGRATION_LOCK}); ${script}`);
+    },
+  };
+}
