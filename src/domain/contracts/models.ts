@@ -1,9 +1,9 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
 import type { z } from "zod";
-import type { Usage } from "../turns.js";
+import type { Struck, Usage } from "../turns.js";
 
 /** A problem is one sentence, fit to be sent back to the model in a repair request. */
-export type Verdict<Value> = { value: Value } | { problem: string };
+export type Verdict<Value> = { value: Value } | { problem: string; struck?: Struck[] };
 
 export interface ModelCall<Value> {
   seat: string;
@@ -24,6 +24,8 @@ export interface ModelCall<Value> {
 export type ModelAnswer<Value> = ({ value: Value } | { failure: string }) & {
   /** Every raw reply in order; with a `value`, the last is the one that was accepted. */
   replies: string[];
+  /** The claims struck from replies that were then refused as a whole. */
+  struck?: Struck[];
   /** The version that answered, as its provider names it. */
   model: string;
   /** What this call spent, which is nothing when the reply came from the cache. */
@@ -40,4 +42,6 @@ export interface Models {
    * can mend: a wrong key, an unknown model, a spent quota or budget, an abort.
    */
   ask<Value>(call: ModelCall<Value>): Promise<ModelAnswer<Value>>;
+  /** USD for one typical call of a seat: 0 for a twin, and null when its model's price is not known. */
+  estimate?(seat: string, inputTokens: number): number | null;
 }

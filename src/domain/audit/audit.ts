@@ -1,0 +1,147 @@
+import { z } from "zod";
+import type { Verdict } from "../contracts/models.js";
+import type { Facts } from "../facts.js";
+import type { Report } from "../reports.js";
+import { listOf, plainText } from "../text.js";
+import type { Struck } from "../turns.js";
+import { contradictionIn } from "./contradictions.js";
+import { figureCheck } from "./grounds.js";
+
+/** What a seat was asked and shown. */
+export interface Brief {
+  seat: string;
+  schema: z.ZodType<Report>;
+  /** The whole prompt. Outside text is between « and ». */
+  shown: string;
+  /** The facts whose ids the prompt shows. */
+  facts: Facts;
+  /** The references of the claims that a rebuttal may answer. */
+  opposing: readonly string[];
+  language: string | null;
+}
+
+const LONGEST_CLAIM = 700;
+/** More claims in one list, or ids in one claim, than any seat needs. The rest are not read. */
+const MOST_READ = 20;
+
+/** Why a claim is struck: for the reader, and as advice to the model that repeats none of its words. */
+interface Objection {
+  reason: string;
+  advice: string;
+}
+
+const draftSchema = z.object({
+  answers: z.string().optional(),
+  text: z.string(),
+  evidence: z.array(z.string()),
+});
+type Draft = z.infer<typeof draftSchema>;
+
+const unbracketed = (text: string) => text.split(/[\s,;[\]]+/).filter(Boolean);
+
+/** Later prompts keep « and » for outside text, so a claim's own become quotation marks. */
+function tidy({ answers, text, evidence }: Draft, { opposing }: Brief): Draft {
+  const ids = evidence.flatMap(unbracketed).filter((id) => !opposing.includes(id));
+  return {
+    ...(answers !== undefined && { answers: unbracketed(answers).join(" ") }),
+    text: plainText(text, LONGEST_CLAIM + 1).replace(/« ?| ?»/g, '"'),
+    evidence: [...new Set(ids)].slice(0, MOST_READ).map((id) => plainText(id, 80)),
+  };
+}
+
+function objectionTo(
+  { answers, text, evidence }: Draft,
+  { facts, opposing }: Brief,
+  checkFigures: ReturnType<typeof figureCheck>,
+): Objection | undefined {
+  if (!/[\p{L}\p{N}]/u.test(text))
+    return { reason: "It says nothing.", advice: "Write each claim as a sentence." };
+  if (text.length > LONGEST_CLAIM) {
+    const reason = `It is longer than ${LONGEST_CLAIM} characters.`;
+    return { reason, advice: "Keep each claim to a sentence or two." };
+  }
+  const advice = "Cite for each claim at least one fact id, and only ids that are shown in square brackets.";
+  if (!evidence.length) return { reason: "It cites no fact.", advice };
+  const unknown = evidence.find((id) => !Object.hasOwn(facts, id));
+  if (unknown !== undefined) return { reason: `It cites ${unknown}, which the seat was not shown.`, advice };
+  if (answers !== undefined && !opposing.includes(answers)) {
+    return { reason: "It answers a claim that nobody made.", advice: "Rebut only claims that are shown." };
+  }
+  const reason = checkFigures(text, evidence);
+  if (reason)
+    return { reason, advice: "Use only figures that are shown, with their signs, and compute none." };
+  return undefined;
+}
+
+/** Parses the fields, cutting any list that is merely too long. */
+function parseCut(fields: Record<string, unknown>, schema: Brief["schema"]) {
+  const first = schema.safeParse(fields);
+  if (first.success) return first;
+  const cut = { ...fields };
+  for (const issue of first.error.issues) {
+    const field = String(issue.path[0]);
+    const list = cut[field];
+    if (issue.code === "too_big" && issue.path.length === 1 && Array.isArray(list)) {
+      cut[field] = list.slice(0, Number(issue.maximum));
+    }
+  }
+  return schema.safeParse(cut);
+}
+
+/** Names what breaks the schema in the schema's own terms, since the reply's may hold an invention. */
+function schemaProblem(issues: readonly z.core.$ZodIssue[], struck: readonly Struck[]): string {
+  const emptied = new Set<string>();
+  const faults: string[] = [];
+  for (const { code, path, message } of issues) {
+    const field = path.join(".");
+    if (struck.some((claim) => claim.field === field)) emptied.add(field);
+    else if (code === "unrecognized_keys") faults.push("it has a field that was not asked for");
+    else faults.push(`${field}: ${message}`);
+  }
+  return [
+    faults.length ? `The reply does not fit the schema (${faults.slice(0, 3).join("; ")}).` : "",
+    emptied.size ? `No claim in ${listOf([...emptied])} passed the audit.` : "",
+  ]
+    .join(" ")
+    .trim();
+}
+
+/**
+ * Judges a model's reply. Claims that fail are struck and the rest stand, unless what is left breaks the
+ * schema or contradicts itself: then the reply is a `problem`, which quotes nothing from it.
+ */
+export function auditReply(reply: unknown, brief: Brief): Verdict<{ report: Report; struck: Struck[] }> {
+  if (typeof reply !== "object" || reply === null || Array.isArray(reply)) {
+    return { problem: "The reply was not a JSON object." };
+  }
+  const entries = Object.entries(reply);
+  const own = Object.fromEntries(entries.filter(([, value]) => typeof value === "number"));
+  const checkFigures = figureCheck({ ...brief, own });
+  const struck: Struck[] = [];
+  const advice = new Set<string>();
+
+  /** A claim that stands, or nothing. What is no claim is left for the schema to judge. */
+  function sift(field: string, value: unknown): unknown[] {
+    const draft = typeof value === "object" ? draftSchema.safeParse(value).data : undefined;
+    if (!draft) return [value];
+    const claim = tidy(draft, brief);
+    const objection = objectionTo(claim, brief, checkFigures);
+    if (!objection) return [claim];
+    const { text, evidence } = claim;
+    struck.push({ field: plainText(field, 40), text, evidence, reason: objection.reason });
+    advice.add(objection.advice);
+    return [];
+  }
+
+  const fields = entries.map(([field, value]) => [
+    field,
+    Array.isArray(value)
+      ? value.slice(0, MOST_READ).flatMap((one) => sift(field, one))
+      : sift(field, value)[0],
+  ]);
+  const refuse = (problem: string) => ({ problem: [problem, ...advice].join(" "), struck });
+  const parsed = parseCut(Object.fromEntries(fields), brief.schema);
+  if (!parsed.success) return refuse(schemaProblem(parsed.error.issues, struck));
+  const contradiction = contradictionIn(parsed.data);
+  return contradiction ? refuse(contradiction) : { value: { report: parsed.data, struck } };
+}

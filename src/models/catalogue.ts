@@ -1,0 +1,73 @@
+export type Mode = "quick" | "deep";
+
+/** USD for a million tokens. Thinking is billed as output. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+/** What each mode asks of a model. Token counts include thinking. */
+export const MODES = {
+  quick: {
+    gemini: "gemini-flash-lite-latest",
+    openai: "gpt-6-luna",
+    thinking: "low",
+    typicalOutput: 450,
+    maxOutput: 4096,
+    timeoutSeconds: 60,
+  },
+  deep: {
+    // Google's largest model that a free key may call.
+    gemini: "gemini-flash-latest",
+    openai: "gpt-6.2-sol",
+    thinking: "high",
+    typicalOutput: 2500,
+    maxOutput: 16_384,
+    timeoutSeconds: 180,
+  },
+} as const;
+
+/** Prices as of December 2026. Where a model has several, the last that has begun applies. */
+const PRICES: readonly (readonly [id: string, input: number, output: number, from?: string])[] = [
+  ["gemini-2.5-flash-lite", 0.1, 0.4],
+  ["gemini-3-flash-preview", 0.5, 3],
+  ["gemini-3.1-flash-lite", 0.25, 1.5],
+  ["gemini-3.1-pro-preview", 2, 12],
+  ["gemini-3.5-flash-lite", 0.3, 2.5],
+  ["gemini-3.5-flash", 1.5, 9],
+  ["gemini-3.6-flash", 0.75, 3.75],
+  ["gemini-3.6-flash", 1.5, 7.5, "2027-01-01"],
+  ["gemini-3.8-flash", 0.75, 3.75],
+  ["gemini-3.8-flash", 1.5, 7.5, "2027-01-01"],
+  ["gemini-4-hydrogen", 1.5, 7.5],
+  ["gemini-4-neon", 3, 15],
+  ["gemini-4-argon", 4, 20],
+  ["gemini-4-carbon", 4, 20],
+  ["gpt-6-luna", 0.1, 0.5],
+  ["gpt-6.1-terra", 1, 5],
+  ["gpt-6.2-sol", 2, 10],
+  ["gpt-6.3-astra", 8, 40],
+];
+
+/** What these ids last stood for. A reply names the version that answered, and is priced by that. */
+const ALIASES = new Map([
+  ["gemini-flash-lite-latest", "gemini-3.5-flash-lite"],
+  ["gemini-flash-latest", "gemini-3.8-flash"],
+  ["gemini-pro-latest", "gemini-3.1-pro-preview"],
+  ["gemini-2.5-flash", "gemini-3.5-flash-lite"],
+  ["gemini-2.5-pro", "gemini-3.8-flash"],
+]);
+
+const SNAPSHOT_SUFFIX = /-(\d{4}-\d{2}-\d{2}|\d{3})$/;
+
+/** The listed price of a model or a dated snapshot of it, on a day. */
+export function listPrice(id: string, day: string): Price | undefined {
+  const version = ALIASES.get(id) ?? id.replace(SNAPSHOT_SUFFIX, "");
+  const row = PRICES.findLast(([listed, , , from]) => listed === version && (from ?? day) <= day);
+  return row && { input: row[1], output: row[2] };
+}
+
+/** USD for so many tokens. */
+export function costOf(price: Price, inputTokens: number, outputTokens: number): number {
+  return (price.input * inputTokens + price.output * outputTokens) / 1e6;
+}

@@ -1,0 +1,39 @@
+import type { RunnableConfig } from "@langchain/core/runnables";
+import type { JsonSchema } from "./json.js";
+
+/** One request for a seat's report. */
+export interface Question {
+  system: string;
+  user: string;
+  schema: JsonSchema;
+  /** Thinking included. */
+  maxOutput: number;
+  /** True when the last reply could not be used. */
+  repair: boolean;
+}
+
+/** A model's reply, before anything has judged it. */
+export interface Completion {
+  text: string;
+  ending: "finished" | "truncated" | "refused";
+  /** The version that answered, where the reply names it. */
+  version?: string;
+  /** Output includes thinking. Absent when the model reports no usage. */
+  tokens?: { input: number; output: number };
+}
+
+/** Makes exactly one request. Retries, limits and timeouts are the caller's. */
+export type Client = (question: Question, config: RunnableConfig) => Promise<Completion>;
+
+/** Where a provider's API is, and how to reach it. */
+export interface Connection {
+  baseUrl: string;
+  key: string | undefined;
+  fetch: typeof fetch | undefined;
+}
+
+/** The model that a client asks, and how hard it should think if it can. */
+export interface ClientSettings {
+  id: string;
+  thinking: "low" | "high";
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { CouncilError } from "../domain/errors.js";
+import { parseChoice } from "./choice.js";
+import type { Connection } from "./client.js";
+import { faultOf } from "./faults.js";
+import { bearerHeaders, geminiHeaders, post } from "./post.js";
+import { connect, type Env, keyVariableOf } from "./providers.js";
+
+const DEFAULTS = new Map([
+  ["gemini", "gemini:gemini-embedding-001"],
+  ["google", "gemini:gemini-embedding-001"],
+  ["openai", "openai:text-embedding-3-small"],
+]);
+/** Within Gemini's 2,048 tokens, the smallest input limit of the defaults. */
+const LONGEST_TEXT = 6000;
+const GEMINI_DIMENSIONS = 768;
+const TIMEOUT_MS = 15_000;
+
+const vector = z.array(z.number()).refine((values) => values.some(Boolean));
+const replySchema = z.union([
+  z.object({ embedding: z.object({ values: vector }) }).transform((reply) => reply.embedding.values),
+  z
+    .object({ data: z.tuple([z.object({ embedding: vector })]) })
+    .transform((reply) => reply.data[0].embedding),
+]);
+
+function request(provider: string, id: string, connection: Connection, text: string): Promise<object> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  return provider === "gemini"
+    ? post(connection, `/models/${encodeURIComponent(id)}:embedContent`, {
+        headers: geminiHeaders(connection),
+        body: { content: { parts: [{ text }] }, outputDimensionality: GEMINI_DIMENSIONS },
+        signal,
+      })
+    : post(connection, "/embeddings", {
+        headers: bearerHeaders(connection),
+        body: { model: id, input: text },
+        signal,
+      });
+}
+
+/**
+ * An embedder for `"gemini"`, `"openai"` or `"PROVIDER:ID"`. Its vectors have length 1. It calls the API itself,
+ * because LangChain's Gemini embedder takes no `fetch` and turns a failure into empty vectors.
+ */
+export function embedderFor(
+  choice: string,
+  { env, fetch }: { env: Env; fetch?: typeof globalThis.fetch },
+): { name: string; embedQuery(text: string): Promise<number[]> } {
+  const chosen = parseChoice(DEFAULTS.get(choice) ?? choice, "quick");
+  if (!chosen || chosen.own) {
+    throw new CouncilError("BAD_OPTION", "Bad embedder: use gemini, openai or PROVIDER:ID.");
+  }
+  const { provider, id } = chosen;
+  const name = `${provider}:${id}`;
+  const connection = connect(provider, env, fetch);
+  return {
+    name,
+    async embedQuery(text) {
+      const reply = await request(provider, id, connection, text.slice(0, LONGEST_TEXT)).catch((error) => {
+        const fault = faultOf(error, {
+          name,
+          keyVariable: keyVariableOf(provider, env),
+          key: connection.key,
+        });
+        throw fault instanceof Error
+          ? fault
+          : new CouncilError("SOURCE_UNAVAILABLE", `${name} ${fault.what}.`);
+      });
+      const values = replySchema.safeParse(reply).data;
+      if (!values) throw new CouncilError("SOURCE_UNAVAILABLE", `${name} answered without a vector.`);
+      const length = Math.hypot(...values);
+      return values.map((value) => value / length);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { CouncilError, messageOf } from "../domain/errors.js";
+import { plainText } from "../domain/text.js";
+import { HttpFailure, withoutKey } from "./post.js";
+
+/** A request that failed in a way that need not end the run. */
+export interface Fault {
+  /** `rejected` is a request that the server will never take, so it is not sent again. */
+  kind: "throttled" | "unavailable" | "silent" | "rejected";
+  /** Completes a sentence that begins with the model's name. */
+  what: string;
+  /** The wait that the server asked for. */
+  delayMs?: number;
+}
+
+/** The model that was asked, as an error should name it. */
+export interface Target {
+  name: string;
+  keyVariable?: string;
+  key?: string;
+}
+
+const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key|MODEL_AUTHENTICATION/i;
+const NO_QUOTA =
+  /PerDay|per[ -]day|limit: 0\b|prepayment|insufficient_quota|credit.balance|(usage|spend)_limit_exceeded/i;
+
+function delayOf(headers: unknown, said: string): number | undefined {
+  const header = (name: string): string | undefined =>
+    (headers instanceof Headers ? headers.get(name) : (headers as Record<string, string>)?.[name]) ||
+    undefined;
+  const after = header("retry-after");
+  const [, amount, unit] = /(?:retry|try again) in ([\d.]+)(ms|s)/i.exec(said) ?? [];
+  const delays = [
+    Number(header("retry-after-ms") ?? Number(after) * 1000),
+    after?.includes(":") ? Date.parse(after) - Date.now() : Number.NaN,
+    Number(/"retryDelay":"([\d.]+)s"/.exec(said)?.[1]) * 1000,
+    Number(amount) * (unit === "ms" ? 1 : 1000),
+  ].filter((delay) => delay >= 0);
+  return delays.length ? Math.max(...delays) : undefined;
+}
+
+/** Sorts what a client threw into a fault, or a `CouncilError` for what no retry can mend. */
+export function faultOf(thrown: unknown, { name, keyVariable, key }: Target): Fault | CouncilError {
+  const fields = Object(thrown) as Record<string, unknown>;
+  const status = Number(fields.status ?? fields.statusCode ?? fields.status_code);
+  const said = JSON.stringify([messageOf(thrown), fields.error, fields.errorDetails, fields.lc_error_code]);
+  const reported =
+    thrown instanceof HttpFailure ? (Object(thrown.error).message ?? thrown.error) : messageOf(thrown);
+  const cause = Object(fields.cause).code ?? reported;
+  const detail = typeof cause === "string" ? plainText(withoutKey(cause, key), 160).replace(/\.$/, "") : "";
+  const why = [status && `HTTP ${status}`, detail].filter(Boolean).join(": ");
+
+  // OpenRouter answers 403 for a prompt that moderation flagged, which says nothing of the key.
+  if (status === 401 || BAD_KEY.test(said) || (status === 403 && !/moderation|flagged/i.test(said))) {
+    const reason = status === 403 ? ` (${why})` : "";
+    return new CouncilError(
+      "BAD_KEY",
+      `${name} refused the key${reason}: check ${keyVariable ?? "its key"}.`,
+    );
+  }
+  if (status === 404 || /model_not_found|not a valid model/i.test(said)) {
+    return new CouncilError("UNKNOWN_MODEL", `${name} is unknown or retired: choose another model.`);
+  }
+  if (status === 402 || (status === 429 && NO_QUOTA.test(said))) {
+    return new CouncilError(
+      "QUOTA_SPENT",
+      `${name} has no daily quota or credit left on this key: wait for it to reset, add credit, or choose another model.`,
+    );
+  }
+  const delayMs = delayOf(fields.headers, said);
+  if (status === 429)
+    return { kind: "throttled", what: "kept refusing for its rate limit (HTTP 429)", delayMs };
+  if (status < 500 && status !== 408 && status !== 409) {
+    return { kind: "rejected", what: `rejected the request (${why})` };
+  }
+  return {
+    kind: "unavailable",
+    what: `${status ? "is unavailable" : "could not be reached"} (${why})`,
+    delayMs,
+  };
+}

@@ -1,0 +1,91 @@
+import PQueue from "p-queue";
+import type { Pacer } from "../domain/contracts/store.js";
+import { sleep } from "./waiting.js";
+
+export interface RateLimit {
+  requestsPerMinute?: number;
+  concurrency?: number;
+}
+
+/** What was learnt from a 429 is forgotten after this long without another. */
+const MEMORY_MS = 180_000;
+const EASING = 0.9;
+
+/** One provider's limits on requests in flight and on their rate. With none set and no 429, nothing waits. */
+export class Gate {
+  private readonly slots: PQueue;
+  private readonly turnstile = new PQueue({ concurrency: 1 });
+  private readonly setIntervalMs: number;
+  private learntIntervalMs = 0;
+  private throttledAt = Number.NEGATIVE_INFINITY;
+  private pausedUntil = 0;
+  /** The starts of the last minute, oldest first. */
+  private readonly starts: number[] = [];
+
+  constructor(
+    private readonly provider: string,
+    limit: RateLimit,
+    private readonly pacer?: Pacer,
+  ) {
+    this.slots = new PQueue({ concurrency: limit.concurrency ?? Number.POSITIVE_INFINITY });
+    this.setIntervalMs = limit.requestsPerMinute ? 60_000 / limit.requestsPerMinute : 0;
+  }
+
+  /**
+   * Runs `request` when the limits allow. Retries go first, so that none starves. A request that becomes
+   * `moot` while it waits is let through at once, to give up.
+   */
+  pass<Value>(
+    request: () => Promise<Value>,
+    { signal, retries, moot }: { signal: AbortSignal; retries: number; moot: () => boolean },
+  ): Promise<Value> {
+    const place = { signal, priority: retries };
+    return this.slots.add(async () => {
+      if (this.setIntervalMs || this.turnstile.pending || this.waitMs() > 0) {
+        await this.turnstile.add(() => this.takeTurn(signal, moot), place);
+      } else this.noteStart();
+      return request();
+    }, place);
+  }
+
+  /** After a 429: holds every request for the delay, then spaces them further apart. */
+  tighten(delayMs: number): void {
+    const now = performance.now();
+    // Requests that were in flight together are refused together, and count as one warning.
+    if (now >= this.pausedUntil) {
+      const wider = Math.max(this.learntIntervalMs * 2, delayMs / Math.max(this.starts.length, 1));
+      this.learntIntervalMs = Math.max(this.learntIntervalMs, Math.min(wider, delayMs / 4));
+    }
+    this.throttledAt = now;
+    this.pausedUntil = Math.max(this.pausedUntil, now + delayMs);
+  }
+
+  /** After a reply. */
+  ease(): void {
+    this.learntIntervalMs = this.learntIntervalMs < 5 ? 0 : this.learntIntervalMs * EASING;
+  }
+
+  private async takeTurn(signal: AbortSignal, moot: () => boolean): Promise<void> {
+    while (!moot() && this.waitMs() > 0) await sleep(Math.min(this.waitMs(), 1000), signal);
+    if (moot()) return;
+    if (this.pacer && this.setIntervalMs) {
+      // A store that fails leaves this process's own limit in force.
+      const shared = await this.pacer.reserve(`model:${this.provider}`, this.setIntervalMs).catch(() => 0);
+      if (shared > 0) await sleep(shared, signal);
+    }
+    this.noteStart();
+  }
+
+  private waitMs(): number {
+    const now = performance.now();
+    if (now - this.throttledAt > MEMORY_MS) this.learntIntervalMs = 0;
+    const last = this.starts.at(-1) ?? Number.NEGATIVE_INFINITY;
+    return Math.max(this.pausedUntil, last + Math.max(this.setIntervalMs, this.learntIntervalMs)) - now;
+  }
+
+  private noteStart(): void {
+    const now = performance.now();
+    this.starts.push(now);
+    while ((this.starts[0] ?? now) < now - 60_000) this.starts.shift();
+  }
+}

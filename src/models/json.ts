@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+export type JsonSchema = Record<string, unknown>;
+
+/** The keywords that every provider accepts. The audit enforces whatever else a schema says. */
+const KEYWORDS = ["type", "description", "enum", "minimum", "maximum", "minItems", "maxItems", "required"];
+
+function portable(node: JsonSchema, closed: boolean): JsonSchema {
+  const kept = Object.fromEntries(KEYWORDS.filter((word) => word in node).map((word) => [word, node[word]]));
+  if ("const" in node) kept.enum = [node.const];
+  if (node.items) {
+    kept.items = node.maxItems === 0 ? { type: "string" } : portable(node.items as JsonSchema, closed);
+  }
+  if (node.properties) {
+    const fields = Object.entries(node.properties as Record<string, JsonSchema>);
+    kept.properties = Object.fromEntries(fields.map(([name, field]) => [name, portable(field, closed)]));
+    if (closed) kept.additionalProperties = false;
+  }
+  return kept;
+}
+
+/** A report's schema as it is sent. */
+export function wireSchema(schema: z.ZodType): JsonSchema {
+  return portable(z.toJSONSchema(schema) as JsonSchema, true);
+}
+
+/** The same without `additionalProperties`, which only costs tokens where decoding follows the schema. */
+export function openSchema(schema: JsonSchema): JsonSchema {
+  return portable(schema, false);
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The JSON in a reply, bare or amid a fence, prose or a `<think>` block; `undefined` when there is none. */
+export function jsonIn(reply: string): unknown {
+  const whole = parse(reply);
+  if (whole !== undefined) return whole;
+  const answer = reply.split("</think>").at(-1) ?? "";
+  const braced = (text: string) => parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  return braced(answer.split("```")[1] ?? "") ?? braced(answer);
+}

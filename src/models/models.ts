@@ -1,0 +1,150 @@
+import { z } from "zod";
+import type { Models } from "../domain/contracts/models.js";
+import type { Cache, Pacer } from "../domain/contracts/store.js";
+import { dayOf } from "../domain/dates.js";
+import { CouncilError, parseInput } from "../domain/errors.js";
+import { ask } from "./ask.js";
+import { Budget } from "./budget.js";
+import { listPrice, MODES, type Mode, type Price } from "./catalogue.js";
+import { chatModelClient } from "./chat-model.js";
+import { type Chosen, consultantFor, defaultChoice, type ModelChoice, parseChoice } from "./choice.js";
+import { Endpoint, type ProviderState } from "./endpoint.js";
+import { Gate } from "./gate.js";
+import { connect, type Env, keyVariableOf, PROVIDERS } from "./providers.js";
+
+export type { ModelChoice };
+
+/** Which models sit on a council, and the limits on them. */
+export interface ModelOptions {
+  /** For every seat. By default Gemini when its key is set, else OpenAI, else the rules twins. */
+  model?: ModelChoice;
+  /** For single seats, by name. */
+  seats?: Record<string, ModelChoice>;
+  /** Asked when a seat's model fails or has no quota left, before the twin stands in. */
+  fallbackModel?: ModelChoice;
+  /** For one request: 60 in quick mode and 180 in deep mode by default. */
+  timeoutSeconds?: number;
+  /** For all runs of the council together. It stops before the call that would pass this. */
+  budgetUsd?: number;
+  /** For each provider, shared by all runs of the council. The rate also tightens by itself on a 429. */
+  rateLimit?: { requestsPerMinute?: number; concurrency?: number };
+  /** USD for a million tokens, by `provider:id` or id. These come before the built-in prices. */
+  prices?: Record<string, { input: number; output: number }>;
+}
+
+interface Setting extends ModelOptions {
+  mode: Mode;
+  consultant: boolean;
+  env: Env;
+  fetch?: typeof fetch;
+  cache?: Cache;
+  pacer?: Pacer;
+}
+
+const amount = z.number().nonnegative();
+const limitsSchema = z.object({
+  timeoutSeconds: z.number().positive().max(86_400).optional(),
+  budgetUsd: amount.optional(),
+  rateLimit: z
+    .strictObject({ requestsPerMinute: z.number().positive(), concurrency: z.int().positive() })
+    .partial()
+    .optional(),
+  prices: z.record(z.string(), z.strictObject({ input: amount, output: amount })).optional(),
+});
+
+function priceList({ provider, id }: Chosen, given: Record<string, Price> = {}) {
+  return (version: string): Price | undefined => {
+    const names = [`${provider}:${version}`, version, `${provider}:${id}`, id];
+    const name = names.find((one) => Object.hasOwn(given, one));
+    if (name) return given[name];
+    return provider === "ollama" ? { input: 0, output: 0 } : listPrice(version, dayOf(Date.now()));
+  };
+}
+
+function clientParts(chosen: Chosen, { mode, env, fetch }: Setting) {
+  if (chosen.own) {
+    const { own } = chosen;
+    // LangChain's JSON of a model has its settings, with each secret replaced by its variable's name.
+    return { settings: [own.toJSON(), own.getLsParams({})], load: async () => chatModelClient(own) };
+  }
+  const { provider, id } = chosen;
+  const connection = connect(provider, env, fetch);
+  const { thinking } = MODES[mode];
+  return {
+    key: connection.key,
+    keyVariable: keyVariableOf(provider, env) ?? PROVIDERS[provider].keyVariables[0],
+    settings: [connection.baseUrl, thinking],
+    load: async () => (await PROVIDERS[provider].load())({ id, thinking }, connection),
+  };
+}
+
+/** Gives each distinct model one endpoint, and each provider one gate. */
+function endpointsFor(setting: Setting): (chosen: Chosen | undefined) => Endpoint | undefined {
+  const { rateLimit = {}, budgetUsd, prices, timeoutSeconds } = parseInput(limitsSchema, setting, "option");
+  const budget = budgetUsd === undefined ? undefined : new Budget(budgetUsd);
+  const providers = new Map<unknown, ProviderState>();
+  const endpoints = new Map<unknown, Endpoint>();
+  return (chosen) => {
+    if (!chosen) return undefined;
+    const name = `${chosen.provider}:${chosen.id}`;
+    const price = priceList(chosen, prices);
+    if (budget && !price(chosen.id)) {
+      throw new CouncilError(
+        "BAD_OPTION",
+        `A budget needs the price of ${name}, which is not known: give it in the "prices" option, or drop the budget.`,
+      );
+    }
+    const provider = providers.get(chosen.provider) ?? {
+      gate: new Gate(chosen.provider, rateLimit, setting.pacer),
+      outages: 0,
+    };
+    providers.set(chosen.provider, provider);
+    const endpoint =
+      endpoints.get(chosen.own ?? name) ??
+      new Endpoint({
+        ...clientParts(chosen, setting),
+        name,
+        id: chosen.id,
+        provider,
+        budget,
+        price,
+        timeoutSeconds: timeoutSeconds ?? MODES[setting.mode].timeoutSeconds,
+        typicalOutput: MODES[setting.mode].typicalOutput,
+      });
+    endpoints.set(chosen.own ?? name, endpoint);
+    return endpoint;
+  };
+}
+
+/** The models of one council. Throws `BAD_OPTION` at once for a bad choice, and loads no client until a call. */
+export function createModels(setting: Setting): Required<Models> {
+  const { mode, env, cache } = setting;
+  const endpointOf = endpointsFor(setting);
+  const main = parseChoice(setting.model ?? defaultChoice(env), mode);
+  const everySeat = endpointOf(main);
+  const fallback = endpointOf(parseChoice(setting.fallbackModel ?? "rules", mode));
+  const seats = new Map(
+    Object.entries(setting.seats ?? {}).map(([seat, choice]) => [
+      seat,
+      endpointOf(parseChoice(choice, mode)),
+    ]),
+  );
+  if (setting.consultant && !seats.has("consultant")) {
+    seats.set("consultant", endpointOf(consultantFor(main, mode, env)));
+  }
+  const seated = (seat: string) => (seats.has(seat) ? seats.get(seat) : everySeat);
+
+  return {
+    nameFor: (seat) => seated(seat)?.name,
+    estimate(seat, inputTokens) {
+      const endpoint = seated(seat);
+      return endpoint ? endpoint.estimate(inputTokens) : 0;
+    },
+    async ask(call) {
+      const endpoint = seated(call.seat);
+      if (!endpoint)
+        throw new CouncilError("BAD_OPTION", `No model has the ${call.seat} seat: its twin does.`);
+      return ask(call, { endpoint, fallback, cache, maxOutput: MODES[mode].maxOutput });
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { HumanMessage, SystemMessage } from "@langchain/core/messages";
+import { ChatOpenAICompletions } from "@langchain/openai";
+import { completionOf } from "./chat-model.js";
+import type { Client, ClientSettings, Connection } from "./client.js";
+import { bearerHeaders, post } from "./post.js";
+
+interface RequestOptions {
+  signal?: AbortSignal | null;
+  body?: unknown;
+}
+
+/**
+ * LangChain's OpenAI model with its transport replaced. The stock one throws on a reply that is cut short or
+ * is not JSON, which loses its text and what it cost.
+ */
+class OpenAI extends ChatOpenAICompletions {
+  readonly #connection: Connection;
+
+  constructor(id: string, connection: Connection) {
+    super({ model: id, apiKey: connection.key ?? "none", maxRetries: 0, disableStreaming: true });
+    this.#connection = connection;
+  }
+
+  /** `never`, because one signature has to stand for the streaming overload too, which is not used. */
+  override async completionWithRetry(request: object, options?: RequestOptions): Promise<never> {
+    const body = await post(this.#connection, "/chat/completions", {
+      headers: bearerHeaders(this.#connection),
+      body: { ...request, ...(options?.body as object) },
+      signal: options?.signal ?? undefined,
+    });
+    const { choices } = body as { choices?: { finish_reason?: string; message?: { refusal?: unknown } }[] };
+    const [choice = {}] = Array.isArray(choices) ? choices : [];
+    const finish_reason = choice.message?.refusal ? "refusal" : choice.finish_reason;
+    const message = { role: "assistant", content: "", ...choice.message };
+    return { ...body, choices: [{ finish_reason, message }] } as never;
+  }
+}
+
+/** A client for one model of OpenAI, or of a server that speaks its Chat Completions API. */
+export function openaiClient({ id, thinking }: ClientSettings, connection: Connection): Client {
+  const model = new OpenAI(id, connection);
+  // OpenAI's reasoning models refuse `max_tokens`, and other models refuse `reasoning_effort`.
+  const reasons = /^(gpt-([5-9]|\d\d)|o\d)/.test(id);
+  return async ({ system, user, schema, maxOutput }, config) => {
+    const body = {
+      response_format: { type: "json_schema", json_schema: { name: "report", strict: true, schema } },
+      ...(reasons
+        ? { reasoning_effort: thinking, max_completion_tokens: maxOutput }
+        : { max_tokens: maxOutput }),
+    };
+    const messages = [new SystemMessage(system), new HumanMessage(user)];
+    return completionOf(await model.invoke(messages, { ...config, options: { body } }));
+  };
+}

@@ -1,0 +1,85 @@
+import { CouncilError } from "../domain/errors.js";
+import type { Client, ClientSettings, Connection } from "./client.js";
+
+export type Env = Record<string, string | undefined>;
+
+export interface Provider {
+  label: string;
+  /** Where its key may be; the first that is set is used. */
+  keyVariables: readonly string[];
+  /** Moves it to another server, which may need no key. */
+  urlVariable?: string;
+  baseUrl(address: string | undefined): string;
+  /** Imports its client, which is slow to load. */
+  load(): Promise<(settings: ClientSettings, connection: Connection) => Client>;
+}
+
+const loadOpenai = async () => (await import("./openai.js")).openaiClient;
+
+/** Ollama's own variable may be a bare host, with or without a port. */
+function ollamaUrl(host = "127.0.0.1"): string {
+  const url = host.includes("://") ? host : `http://${/:\d+$/.test(host) ? host : `${host}:11434`}`;
+  return url.endsWith("/v1") ? url : `${url}/v1`;
+}
+
+const TABLE = {
+  gemini: {
+    label: "Gemini",
+    keyVariables: ["GOOGLE_API_KEY", "GEMINI_API_KEY"],
+    baseUrl: () => "https://generativelanguage.googleapis.com/v1beta",
+    load: async () => (await import("./gemini.js")).geminiClient,
+  },
+  openai: {
+    label: "OpenAI",
+    keyVariables: ["OPENAI_API_KEY"],
+    urlVariable: "OPENAI_BASE_URL",
+    baseUrl: (address) => address ?? "https://api.openai.com/v1",
+    load: loadOpenai,
+  },
+  ollama: {
+    label: "Ollama",
+    keyVariables: [],
+    urlVariable: "OLLAMA_HOST",
+    baseUrl: ollamaUrl,
+    load: loadOpenai,
+  },
+  openrouter: {
+    label: "OpenRouter",
+    keyVariables: ["OPENROUTER_API_KEY"],
+    baseUrl: () => "https://openrouter.ai/api/v1",
+    load: loadOpenai,
+  },
+} satisfies Record<string, Provider>;
+
+export type ProviderName = keyof typeof TABLE;
+export const PROVIDERS: Record<ProviderName, Provider> = TABLE;
+
+/** The variable that holds a provider's key, if one does. */
+export function keyVariableOf(name: ProviderName, env: Env): string | undefined {
+  return PROVIDERS[name].keyVariables.find((variable) => env[variable]?.trim());
+}
+
+/** Throws `BAD_OPTION` when the environment lacks the provider's key or garbles its address. */
+export function connect(name: ProviderName, env: Env, send: typeof fetch | undefined): Connection {
+  const { label, keyVariables, urlVariable, baseUrl: urlFor } = PROVIDERS[name];
+  const variable = keyVariableOf(name, env);
+  const key = variable && env[variable]?.trim();
+  const address = (urlVariable && env[urlVariable]?.trim().replace(/\/+$/, "")) || undefined;
+  if (!key && !address && keyVariables.length) {
+    throw new CouncilError("BAD_OPTION", `${label} needs a key: set ${keyVariables.join(" or ")}.`);
+  }
+  if (key && /[^!-~]/.test(key)) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      `${variable} holds a character that no key has: copy the key again.`,
+    );
+  }
+  const baseUrl = urlFor(address);
+  if (!/^https?:\/\/[^@]+$/.test(baseUrl) || !URL.canParse(baseUrl)) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      `${urlVariable} must be an address such as http://localhost:8000/v1, with no password in it.`,
+    );
+  }
+  return { baseUrl, key, fetch: send };
+}
