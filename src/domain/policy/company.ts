@@ -37,6 +37,19 @@ export const scorePolicy = z.strictObject({
   maxNetDebtToEbitda: above0(2),
   minCurrentRatio: above0(1.2),
   minCashConversion: above0(0.8),
+  /** Banks and insurers. Their list also takes `minRevenueGrowth` and `minEpsGrowth` from above. */
+  bank: z
+    .strictObject({
+      maxPe: above0(12),
+      maxPb: above0(1.2),
+      minRoe: share(0.1),
+      minRoa: share(0.008),
+      minEquityToAssets: share(0.06),
+      minDividendYield: share(0.03),
+      maxPayout: above0(0.7),
+      maxShareGrowth: share(0.02),
+    })
+    .prefault({}),
   minKnownItems: z.int().min(1).max(10).default(6),
 });
 
@@ -72,8 +85,97 @@ export const thesisPolicy = z.strictObject({
 export const statementsPolicy = z.strictObject({
   /** Days after a period's end at which a statement with no filing date counts as public. */
   reportingLag: z.strictObject({ year: above0(120), quarter: above0(60) }).prefault({}),
+  /** Days after its end from which the latest period is named as old, and from which no period is used. */
+  staleDays: above0(270),
+  maxAgeDays: above0(550),
+  /** Ordinary shares in one listed share, by symbol: `{ BABA: 8 }`. Needed only where no vendor has the count. */
+  sharesPerReceipt: z.record(z.string(), z.number().positive()).default({}),
 });
 
-export const valuationPolicy = z.strictObject({
-  marketPremium: share(0.06),
-});
+/** Assumptions: about the ten-year government yield on `riskFreeAsOf`, to the nearest half point. */
+const RISK_FREE: Readonly<Record<string, number>> = {
+  USD: 0.045,
+  EUR: 0.025,
+  GBP: 0.045,
+  JPY: 0.015,
+  CHF: 0.005,
+  CAD: 0.035,
+  AUD: 0.04,
+  NZD: 0.045,
+  HKD: 0.03,
+  CNY: 0.015,
+  INR: 0.065,
+  KRW: 0.03,
+  TWD: 0.015,
+  SGD: 0.025,
+  SEK: 0.025,
+  NOK: 0.04,
+  DKK: 0.025,
+  PLN: 0.055,
+  ILS: 0.045,
+  ZAR: 0.1,
+  BRL: 0.14,
+  MXN: 0.095,
+  IDR: 0.065,
+  THB: 0.015,
+  MYR: 0.035,
+};
+
+const rate = z.number().min(-0.5).max(1);
+const years = (value: number) => z.int().min(1).max(30).default(value);
+const someWeight = (weights: Record<string, number>): boolean => Object.values(weights).some(Boolean);
+
+export const valuationPolicy = z
+  .strictObject({
+    /** By the currency of the statements. Those given are laid over the built-in ones. */
+    riskFree: z
+      .record(z.string().regex(/^[A-Z]{3}$/), rate)
+      .overwrite((given) => ({ ...RISK_FREE, ...given }))
+      .prefault({}),
+    riskFreeAsOf: z.iso.date().default("2025-06-01"),
+    marketPremium: share(0.06),
+    /** What debt costs above the risk-free rate. */
+    creditSpread: share(0.02),
+    taxRate: share(0.25),
+    minDiscountRate: share(0.06),
+    maxDiscountRate: share(0.2),
+    /** Replaces the growth that is read from the company's record. */
+    growth: rate.optional(),
+    minGrowth: rate.default(-0.05),
+    maxGrowth: rate.default(0.2),
+    /** Growth in the bear and bull cases lies this far below and above the base case's. */
+    scenarioSpread: share(0.05),
+    scenarios: z
+      .strictObject({ bear: share(0.2), base: share(0.6), bull: share(0.2) })
+      .refine(someWeight, "give one scenario a weight")
+      .prefault({}),
+    growthYears: years(5),
+    fadeYears: years(5),
+    /** For ever after, and never above the risk-free rate. */
+    terminalGrowth: rate.default(0.03),
+    /** The least by which uneven cash flows are scaled. */
+    minCashFlowScale: share(0.7),
+    marginOfSafety: share(0.25),
+    /** The part of today's return above the cost of equity that lasts for ever. */
+    lastingExcessReturn: share(0.5),
+    weights: z
+      .strictObject({
+        dcf: share(0.35),
+        ownerEarnings: share(0.35),
+        peerMultiple: share(0.2),
+        residualIncome: share(0.1),
+      })
+      .refine(someWeight, "give one method a weight")
+      .prefault({}),
+    /** Value this far above or below the close is a signal. */
+    signalBeyond: share(0.15),
+  })
+  .refine(
+    (terms) => terms.minDiscountRate <= terms.maxDiscountRate,
+    "minDiscountRate is above maxDiscountRate",
+  )
+  .refine((terms) => terms.minGrowth <= terms.maxGrowth, "minGrowth is above maxGrowth")
+  .refine(
+    (terms) => terms.terminalGrowth < terms.minDiscountRate,
+    "terminalGrowth must be under minDiscountRate",
+  );

@@ -89,6 +89,8 @@ export const metricsSchema = z.object({
     dividendYield: amount,
     payout: amount,
   }),
+  /** What the two growth ratios set against a year before. Twelve months, when absent. */
+  growthSpan: z.enum(["quarter", "trailing"]).optional(),
   /** Analysts' expectations, as fractions: next year's EPS growth, and this year's estimate against 90 days ago. */
   expectedEpsGrowth: amount,
   estimateRevision: amount,

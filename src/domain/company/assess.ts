@@ -1,0 +1,75 @@
+import { FUNDAMENTALS } from "../catalogue/company.js";
+import type { Flag, Score, Thesis } from "../checks.js";
+import { FactSheet, type Facts, type Findings, mergeFindings } from "../facts.js";
+import type { Mandate } from "../mandate.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import { type Books, booksOf } from "./books.js";
+import { flagChecksOf } from "./flags.js";
+import { fundamentalFacts, readFundamentals } from "./fundamentals.js";
+import { peerFacts } from "./peers.js";
+import { scoreOf } from "./score.js";
+import type { Subject } from "./subject.js";
+import { liquidityThesis, thesisOf } from "./thesis.js";
+import { valuationFacts } from "./valuation.js";
+
+/** What code concludes about the company, as against its share price. */
+export interface Assessment extends Findings {
+  score: Score;
+  /** Every red-flag test that applies, raised (`fail`) or not. */
+  flagChecks: Flag[];
+  thesis: Thesis;
+}
+
+function subjectOf({ symbol, asOf, prices, profile, statements, metrics, rates }: Snapshot): Subject {
+  const { currency, quotedIn, bars } = prices;
+  const close = bars.at(-1)?.close ?? Number.NaN;
+  return {
+    symbol,
+    asOf,
+    currency,
+    close,
+    minorUnits: quotedIn !== currency,
+    profile,
+    statements,
+    metrics,
+    rates,
+  };
+}
+
+function scoreFact({ current: [newest], subject }: Books, score: Score, needed: number): Findings {
+  if (!newest) return { facts: {}, gaps: [] };
+  const sheet = new FactSheet(FUNDAMENTALS, { ...subject, source: `${newest.source}, policy` });
+  sheet.add("fundamentals.score", score.value ?? undefined);
+  if (score.value === null) {
+    const known = score.items.filter((item) => item.status !== "unknown").length;
+    sheet.gap(
+      "fundamentals.score",
+      `There is no score: ${known} of its 10 items are known, and it needs ${needed}.`,
+    );
+  }
+  return sheet;
+}
+
+/** The fundamentals, peers, valuation, score, red flags and thesis. `known` has the market and press facts. */
+export function assessCompany(snapshot: Snapshot, mandate: Mandate, known: Facts): Assessment {
+  const { policy } = mandate;
+  if (mandate.priceOnly) {
+    const thesis = liquidityThesis(known, policy.thesis);
+    return { facts: {}, gaps: [], score: { value: null, items: [] }, flagChecks: [], thesis };
+  }
+  const books = booksOf(subjectOf(snapshot), policy.statements);
+  const { readings, gaps } = readFundamentals(books);
+  const own = mergeFindings(fundamentalFacts(snapshot, books, readings), { facts: {}, gaps });
+  const peers = peerFacts(snapshot, books.bank, policy.statements);
+  const standing = { books, readings, facts: { ...known, ...own.facts, ...peers.facts } };
+  const score = scoreOf(standing, policy.score);
+  const flagChecks = flagChecksOf(standing, policy.flags);
+  const findings = mergeFindings(
+    own,
+    scoreFact(books, score, policy.score.minKnownItems),
+    peers,
+    valuationFacts(standing, policy.valuation),
+  );
+  const thesis = thesisOf({ ...standing, facts: { ...known, ...findings.facts } }, flagChecks, mandate);
+  return { ...findings, score, flagChecks, thesis };
+}

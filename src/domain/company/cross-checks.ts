@@ -1,0 +1,69 @@
+import type { Gap } from "../facts.js";
+import { formatMoney, formatPercent, formatValue } from "../format.js";
+import type { Books } from "./books.js";
+import { dayNumber, SAME_PERIOD_DAYS } from "./periods.js";
+import type { Fundamental, Readings } from "./ratios.js";
+import { agree } from "./subject.js";
+
+/** A figure that another figure contradicts, and that is therefore withheld. */
+export interface Contradiction {
+  name: Fundamental;
+  gap: Gap;
+}
+
+const LABELS = { pe: "P/E", pb: "P/B", ps: "P/S" } as const;
+/** Dilution, hybrid capital and moving exchange rates explain differences up to this factor. */
+const TOLERANCE = 1.35;
+const MAX_YIELD = 0.3;
+
+const multiple = (value: number): string => formatValue({ value, unit: "multiple" });
+
+function contradiction(name: Fundamental, cause: string): Contradiction {
+  const reason = `${cause}, so it is withheld.`;
+  return { name, gap: { topic: `fundamentals.${name}`, reason, serious: name === "pe" } };
+}
+
+function againstVendor({ subject }: Books, readings: Readings, name: keyof typeof LABELS): Contradiction[] {
+  const ours = readings[name];
+  const vendor = subject.metrics.find((one) => one.ratios[name] ?? (name === "pe" && one.eps));
+  if (!ours || !vendor) return [];
+  // Figures for different periods may differ with neither being wrong.
+  if (vendor.periodEnd && Math.abs(dayNumber(vendor.periodEnd) - ours.period.day) > SAME_PERIOD_DAYS)
+    return [];
+  // A vendor's EPS is in the listing's currency; its sales and book value are left in the accounts' own.
+  if (name !== "pe" && vendor.currency !== subject.currency) return [];
+  const said = `${LABELS[name]} comes to ${multiple(ours.value)} from the accounts, but ${vendor.source} gives`;
+  const stated = vendor.ratios[name];
+  if (!stated) {
+    const { eps = 0 } = vendor;
+    return eps < 0
+      ? [contradiction(name, `${said} a loss of ${formatMoney(-eps, subject.currency)} a share`)]
+      : [];
+  }
+  const theirs = (stated * subject.close) / (vendor.price ?? subject.close);
+  const scales = subject.minorUnits ? [1, 100, 0.01] : [1];
+  if (scales.some((scale) => agree(ours.value * scale, theirs, TOLERANCE))) return [];
+  return [contradiction(name, `${said} ${multiple(theirs)}`)];
+}
+
+function againstDividend({ subject }: Books, { dividendYield }: Readings): Contradiction[] {
+  if (!dividendYield) return [];
+  const said = `The dividend yield is given as ${formatPercent(dividendYield.value)}`;
+  if (dividendYield.value > MAX_YIELD) {
+    return [
+      contradiction("dividendYield", `${said}, which is a wrong unit or a payment that will not recur`),
+    ];
+  }
+  const paid = dividendYield.period.vendor?.dividendPerShare;
+  if (!paid || agree(paid / subject.close, dividendYield.value, 1.5)) return [];
+  const ours = `${formatMoney(paid, subject.currency)} a share is ${formatPercent(paid / subject.close)}`;
+  return [contradiction("dividendYield", `${said}, but ${ours} of the close`)];
+}
+
+/** Our ratios against the vendor's, wherever the two should agree. */
+export function contradictions(books: Books, readings: Readings): Contradiction[] {
+  return [
+    ...(["pe", "pb", "ps"] as const).flatMap((name) => againstVendor(books, readings, name)),
+    ...againstDividend(books, readings),
+  ];
+}

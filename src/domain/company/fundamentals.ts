@@ -1,0 +1,112 @@
+import { FUNDAMENTALS } from "../catalogue/company.js";
+import { FactSheet, type Findings, type Gap } from "../facts.js";
+import { exchangeRate } from "../snapshot/prices.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import { listOf } from "../text.js";
+import type { Books } from "./books.js";
+import { contradictions } from "./cross-checks.js";
+import { readGrowth } from "./growth.js";
+import { dayNumber, latest, SAME_PERIOD_DAYS } from "./periods.js";
+import { type Fundamental, isAmount, type Reading, type Readings, readRatios } from "./ratios.js";
+
+const NAMES = Object.keys(FUNDAMENTALS).map((id) => id.replace("fundamentals.", "") as Fundamental);
+
+/** All that means something for a bank or an insurer. */
+const FOR_BANKS = new Set<Fundamental>([
+  ...(["netIncome", "equity", "pe", "pb", "peg", "roe", "roa", "equityToAssets"] as const),
+  ...(["revenueGrowth", "epsGrowth", "shareGrowth", "assetGrowth", "revenueTrend", "profitTrend"] as const),
+  ...(["dividendYield", "payout", "dividendGrowth"] as const),
+]);
+
+/** The vendor's yield looks at the regular dividend, where the statements also count special ones. */
+function vendorYield({ subject: { metrics, close, asOf } }: Books): Reading | undefined {
+  for (const vendor of metrics) {
+    const { source, currency, ratios, price = close } = vendor;
+    if (ratios.dividendYield === undefined) continue;
+    const period = { source, currency, end: asOf, day: dayNumber(asOf), year: false, figures: {}, vendor };
+    return { value: (ratios.dividendYield * price) / close, period };
+  }
+  return undefined;
+}
+
+/** Growth above half is a rebound that cannot be projected, and would make any price look cheap. */
+function pegOf({ pe, epsGrowth }: Readings): Reading | undefined {
+  if (!pe || !epsGrowth || epsGrowth.value < 0.01 || epsGrowth.value > 0.5) return undefined;
+  if (Math.abs(pe.period.day - epsGrowth.period.day) > SAME_PERIOD_DAYS) return undefined;
+  const note = epsGrowth.note && "on one quarter's growth";
+  return { value: pe.value / (epsGrowth.value * 100), period: pe.period, note };
+}
+
+/** Every amount and ratio that means something for this company and that nothing contradicts. */
+export function readFundamentals(books: Books): { readings: Readings; gaps: Gap[] } {
+  const readings = { ...readRatios(books), ...readGrowth(books) };
+  readings.dividendYield = vendorYield(books) ?? readings.dividendYield;
+  if (books.bank) for (const name of NAMES) if (!FOR_BANKS.has(name)) readings[name] = undefined;
+  const found = contradictions(books, readings);
+  for (const { name } of found) readings[name] = undefined;
+  readings.peg = pegOf(readings);
+  return { readings, gaps: found.map(({ gap }) => gap) };
+}
+
+/** A gap for the main lines that no recent period has. */
+function unreported({ current, bank }: Books): Gap[] {
+  const lines = {
+    "net profit": latest(current, "netIncome"),
+    equity: latest(current, "equity"),
+    ...(bank
+      ? { "total assets": latest(current, "assets") }
+      : {
+          revenue: latest(current, "revenue"),
+          "net debt": latest(current, "debt", "cash"),
+          "free cash flow": latest(current, "operatingCashFlow", "capitalSpending"),
+        }),
+  };
+  const missing = Object.entries(lines).flatMap(([name, period]) => (period ? [] : [name]));
+  if (!current.length || !missing.length) return [];
+  const reason = `No source gives a recent figure for ${listOf(missing, "or")}.`;
+  return [{ topic: "fundamentals", reason, serious: missing.some((name) => name !== "free cash flow") }];
+}
+
+/** The readings as facts. One from before the latest period says so in its label, where every reader sees it. */
+export function fundamentalFacts(snapshot: Snapshot, books: Books, readings: Readings): Findings {
+  const { asOf, prices, ownership, metrics } = snapshot;
+  const { shares, subject, current, rates } = books;
+  const { currency } = prices;
+  const sheet = new FactSheet(FUNDAMENTALS, { asOf, source: prices.source, currency });
+  const [newest] = current;
+  if (newest && (!newest.vendor || newest.vendor.periodEnd)) {
+    sheet.add("fundamentals.period", newest.end, { asOf: newest.end, source: newest.source });
+  }
+  if (books.bank) {
+    sheet.add("fundamentals.kind", "a bank or insurer", {
+      source: snapshot.profile?.source ?? newest?.source,
+    });
+  }
+  if (shares) {
+    const value = subject.close * shares.count;
+    const stamp = {
+      asOf: prices.bars.at(-1)?.date,
+      source: [...new Set([prices.source, shares.source])].join(", "),
+    };
+    const usd = exchangeRate(snapshot.rates, currency, "USD");
+    sheet.add("fundamentals.marketValue", value, stamp);
+    sheet.add("fundamentals.marketValueUsd", usd && value * usd, { ...stamp, currency: "USD" });
+    sheet.add("fundamentals.shares", Math.round(shares.count), shares);
+  }
+  for (const name of NAMES) {
+    const reading = readings[name];
+    if (!reading) continue;
+    const { value, period, note } = reading;
+    const id = `fundamentals.${name}` as const;
+    const older = newest && newest.day - period.day > SAME_PERIOD_DAYS && `as of ${period.end}`;
+    const label = [FUNDAMENTALS[id][0], note, older].filter(Boolean).join(", ");
+    const rate = isAmount(name) ? (rates.get(period.currency) ?? Number.NaN) : 1;
+    sheet.add(id, value * rate, { label, asOf: period.end, source: period.source });
+  }
+  sheet.add("fundamentals.insiderOwnership", ownership?.insiders, { source: ownership?.source });
+  for (const name of ["estimateRevision", "expectedEpsGrowth"] as const) {
+    const vendor = metrics.find((one) => one[name] !== undefined);
+    sheet.add(`fundamentals.${name}`, vendor?.[name], { source: vendor?.source });
+  }
+  return { facts: sheet.facts, gaps: [...books.gaps, ...unreported(books)] };
+}

@@ -1,0 +1,66 @@
+import { PEERS } from "../catalogue/company.js";
+import { FactSheet, type Findings } from "../facts.js";
+import type { Policy } from "../policy/policy.js";
+import type { Peer, Snapshot } from "../snapshot/snapshot.js";
+import { median } from "../statistics.js";
+import { listOf } from "../text.js";
+import { booksOf } from "./books.js";
+import { readFundamentals } from "./fundamentals.js";
+import type { Readings } from "./ratios.js";
+
+const MIN_PEERS = 3;
+const FOR_BANKS = ["pe", "pb", "roe", "revenueGrowth"] as const;
+const FOR_OTHERS = ["pe", "pb", "ps", "evToEbitda", "operatingMargin", "roe", "revenueGrowth"] as const;
+
+/** Sources punctuate one industry in several ways. */
+const spelling = (industry = ""): string => industry.toLowerCase().replace(/[^a-z]/g, "");
+
+function readPeer(peer: Peer, { asOf, rates }: Snapshot, policy: Policy["statements"]): Readings {
+  const { symbol, currency, industry, metrics } = peer;
+  const close = metrics.price ?? Number.NaN;
+  // A peer's quote unit is not known, so its vendor's ratios may be in pence.
+  const subject = {
+    symbol,
+    asOf,
+    currency,
+    close,
+    minorUnits: true,
+    rates,
+    statements: [],
+    metrics: [metrics],
+  };
+  return readFundamentals(booksOf({ ...subject, profile: { industry } }, policy)).readings;
+}
+
+/** Medians over the peers that the user named or that share the industry, each from at least three. */
+export function peerFacts(snapshot: Snapshot, bank: boolean, policy: Policy["statements"]): Findings {
+  const industry = spelling(snapshot.profile?.industry);
+  const peers = snapshot.peers.filter(
+    (peer, index, all) =>
+      peer.symbol !== snapshot.symbol &&
+      all.findIndex((other) => other.symbol === peer.symbol) === index &&
+      (peer.named || (industry && spelling(peer.industry) === industry)),
+  );
+  const source = [...new Set(peers.map((peer) => peer.metrics.source))].join(", ");
+  const sheet = new FactSheet(PEERS, { asOf: snapshot.asOf, source, currency: snapshot.prices.currency });
+  const read =
+    peers.length < MIN_PEERS
+      ? []
+      : peers.map((peer) => ({ peer, readings: readPeer(peer, snapshot, policy) }));
+  const used = new Set<string>();
+  for (const name of bank ? FOR_BANKS : FOR_OTHERS) {
+    const known = read.filter(({ readings }) => readings[name]);
+    if (known.length < MIN_PEERS) continue;
+    sheet.add(`peers.${name}`, median(known.flatMap(({ readings }) => readings[name]?.value ?? [])));
+    for (const { peer } of known) used.add(peer.symbol);
+  }
+  if (used.size) sheet.add("peers.names", listOf([...used]));
+  else {
+    const found = peers.length ? ` (found: ${listOf(peers.map((peer) => peer.symbol))})` : "";
+    sheet.gap(
+      "peers",
+      `There is no comparison with peers, which needs figures for ${MIN_PEERS} in the same industry${found}.`,
+    );
+  }
+  return sheet;
+}

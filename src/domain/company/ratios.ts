@@ -1,0 +1,127 @@
+import type { FUNDAMENTALS } from "../catalogue/company.js";
+import type { Figures, Metrics } from "../snapshot/accounts.js";
+import type { Books } from "./books.js";
+import { has, type Line, type Period } from "./periods.js";
+import { agree } from "./subject.js";
+
+type NameOf<Id> = Id extends `fundamentals.${infer Rest}` ? Rest : never;
+/** A fundamental's id without its area: `pe`. */
+export type Fundamental = NameOf<keyof typeof FUNDAMENTALS>;
+
+/** A figure, and the one period that it comes from. */
+export interface Reading {
+  value: number;
+  period: Period;
+  /** How it departs from the catalogue's formula, to be added to its label. */
+  note?: string;
+}
+export type Readings = Partial<Record<Fundamental, Reading>>;
+
+/** The market value and the close, in a period's own currency. Not a number when they are not known. */
+interface Market {
+  value: number;
+  close: number;
+}
+
+interface Rule {
+  lines: readonly Line[];
+  formula(figures: Figures, market: Market): number;
+  /** The vendor's ratio that stands in when its totals lack the lines. Never one with a price in it. */
+  stated?: keyof Metrics["ratios"];
+}
+
+const rule = <Lines extends Line>(
+  lines: Lines[],
+  formula: (figures: Figures & Record<Lines, number>, market: Market) => number,
+  stated?: Rule["stated"],
+): Rule => ({ lines, formula, stated });
+
+/** A ratio to something that is not positive means nothing. */
+const per = (amount: number, base: number): number => (base > 0 ? amount / base : Number.NaN);
+
+/** Filed EPS is the usual base, but it can be for another share than the listed one, so totals must bear it out. */
+function priceToEarnings(
+  { netIncome, dilutedEps = 0 }: Figures & { netIncome: number },
+  market: Market,
+): number {
+  const [byTotals, byShare] = [per(market.value, netIncome), per(market.close, dilutedEps)];
+  return agree(byShare, byTotals, 1.1) ? byShare : byTotals;
+}
+
+/** Amounts, in the period's currency until they are converted. */
+const AMOUNTS = {
+  revenue: rule(["revenue"], (f) => f.revenue),
+  netIncome: rule(["netIncome"], (f) => f.netIncome),
+  equity: rule(["equity"], (f) => f.equity),
+  netDebt: rule(["debt", "cash"], (f) => f.debt - f.cash),
+  operatingCashFlow: rule(["operatingCashFlow"], (f) => f.operatingCashFlow),
+  freeCashFlow: rule(
+    ["operatingCashFlow", "capitalSpending"],
+    (f) => f.operatingCashFlow - f.capitalSpending,
+  ),
+};
+
+const RATIOS = {
+  pe: rule(["netIncome"], priceToEarnings),
+  pb: rule(["equity"], (f, market) => per(market.value, f.equity)),
+  ps: rule(["revenue"], (f, market) => per(market.value, f.revenue)),
+  evToEbitda: rule(["ebitda", "debt", "cash"], (f, { value }) =>
+    value + f.debt > f.cash ? per(value + f.debt - f.cash, f.ebitda) : Number.NaN,
+  ),
+  fcfYield: rule(["operatingCashFlow", "capitalSpending"], (f, market) =>
+    per(f.operatingCashFlow - f.capitalSpending, market.value),
+  ),
+  dividendYield: rule(["dividendsPaid"], (f, market) => per(f.dividendsPaid, market.value)),
+  grossMargin: rule(["grossProfit", "revenue"], (f) => per(f.grossProfit, f.revenue), "grossMargin"),
+  operatingMargin: rule(
+    ["operatingIncome", "revenue"],
+    (f) => per(f.operatingIncome, f.revenue),
+    "operatingMargin",
+  ),
+  netMargin: rule(["netIncome", "revenue"], (f) => per(f.netIncome, f.revenue)),
+  roe: rule(["netIncome", "equity"], (f) => per(f.netIncome, f.equity), "roe"),
+  roa: rule(["netIncome", "assets"], (f) => per(f.netIncome, f.assets), "roa"),
+  debtToEquity: rule(["debt", "equity"], (f) => per(f.debt, f.equity), "debtToEquity"),
+  netDebtToEbitda: rule(["debt", "cash", "ebitda"], (f) => per(f.debt - f.cash, f.ebitda)),
+  cashYears: rule(["cash", "operatingCashFlow"], (f) => per(f.cash, -f.operatingCashFlow)),
+  equityToAssets: rule(["equity", "assets"], (f) => per(f.equity, f.assets)),
+  currentRatio: rule(
+    ["currentAssets", "currentLiabilities"],
+    (f) => per(f.currentAssets, f.currentLiabilities),
+    "currentRatio",
+  ),
+  quickRatio: rule(
+    ["currentAssets", "currentLiabilities", "inventory"],
+    (f) => per(f.currentAssets - f.inventory, f.currentLiabilities),
+    "quickRatio",
+  ),
+  interestCover: rule(["ebit", "interestExpense"], (f) => per(f.ebit, f.interestExpense)),
+  cashConversion: rule(["operatingCashFlow", "netIncome"], (f) => per(f.operatingCashFlow, f.netIncome)),
+  assetTurnover: rule(["revenue", "assets"], (f) => per(f.revenue, f.assets)),
+  // Stock of under 1% of costs is stationery, and its turnover is noise.
+  inventoryTurnover: rule(["costOfRevenue", "inventory"], (f) =>
+    f.inventory > f.costOfRevenue / 100 ? per(f.costOfRevenue, f.inventory) : Number.NaN,
+  ),
+  payout: rule(["dividendsPaid", "netIncome"], (f) => per(f.dividendsPaid, f.netIncome), "payout"),
+};
+
+const RULES = Object.entries({ ...AMOUNTS, ...RATIOS } satisfies Partial<Record<Fundamental, Rule>>);
+
+export const isAmount = (name: string): boolean => name in AMOUNTS;
+
+/** Each amount and ratio, from the newest period that has all its lines. */
+export function readRatios({ current, rates, shares, subject }: Books): Readings {
+  const readings: Readings = {};
+  for (const [name, { lines, formula, stated }] of RULES as [Fundamental, Rule][]) {
+    const given = (period: Period): number | undefined => stated && period.vendor?.ratios[stated];
+    const period = current.find((one) => has(one, lines) || given(one) !== undefined);
+    if (!period) continue;
+    const close = subject.close / (rates.get(period.currency) ?? Number.NaN);
+    const market = { close, value: close * (shares?.count ?? Number.NaN) };
+    const theirs = lines.every((line) => period.figures[line] !== undefined) ? undefined : given(period);
+    const value = theirs ?? formula(period.figures, market);
+    const note = theirs === undefined ? undefined : `as ${period.source} gives it`;
+    if (Number.isFinite(value)) readings[name] = { value, period, note };
+  }
+  return readings;
+}

@@ -1,0 +1,23 @@
+import type { Metrics, Statement } from "../snapshot/accounts.js";
+import type { Profile } from "../snapshot/company.js";
+import type { Rates } from "../snapshot/prices.js";
+
+/** What the ratios are computed from. A peer is read in the same way as the company itself. */
+export interface Subject {
+  symbol: string;
+  asOf: string;
+  /** The listing's, in major units, as is `close`. */
+  currency: string;
+  close: number;
+  /** True when the exchange quotes in pence or cents, which vendors sometimes leave in a ratio. */
+  minorUnits: boolean;
+  profile: Pick<Profile, "country" | "sector" | "industry"> | undefined;
+  statements: readonly Statement[];
+  metrics: readonly Metrics[];
+  rates: Rates;
+}
+
+/** True when two figures have one sign and neither is more than `factor` times the other. */
+export function agree(a: number, b: number, factor: number): boolean {
+  return a / b <= factor && a / b >= 1 / factor;
+}

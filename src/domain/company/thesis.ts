@@ -1,0 +1,171 @@
+import type { Check, Criterion, Flag, Thesis } from "../checks.js";
+import { type Facts, numberOf } from "../facts.js";
+import { formatNumber, formatPercent, formatValue } from "../format.js";
+import type { Mandate } from "../mandate.js";
+import type { Policy } from "../policy/policy.js";
+import { listOf } from "../text.js";
+import { type Bound, citing, compare, verdict } from "./compare.js";
+import { isNegative, ofAmount, type Standing } from "./standing.js";
+
+type Limits = Policy["thesis"];
+
+/** Every needed check must pass. Those in `ifKnown` can fail it, but cannot leave it unknown. */
+function criterion(id: string, label: string, needed: Check[], ifKnown: Check[] = []): Criterion {
+  const counted = [...needed, ...ifKnown.filter((check) => check.status !== "unknown")];
+  const status =
+    (["fail", "unknown"] as const).find((one) => counted.some((check) => check.status === one)) ?? "pass";
+  const detail = counted.flatMap((check) => (check.status === status ? [check.detail] : [])).join(" ");
+  return { id, label, status, detail, checks: [...needed, ...ifKnown] };
+}
+
+const measure = (facts: Facts, fact: string, subject: string, bound: Bound, limit: number, label = subject) =>
+  compare(facts, { id: fact.slice(fact.indexOf(".") + 1), label, subject, fact }, bound, limit);
+
+function againstPeers(facts: Facts, maxMultiple: number): Check {
+  const named = { id: "peerPe", label: "P/E against peers" };
+  const peers = numberOf(facts, "peers.pe");
+  if (peers === undefined) return verdict(named, "unknown", "The peers' P/E is not known.");
+  const check = compare(
+    facts,
+    { ...named, subject: "P/E", fact: "fundamentals.pe" },
+    "max",
+    peers * maxMultiple,
+  );
+  if (check.value === null) return check;
+  const [ours, theirs] = [check.value, peers].map((value) => formatValue({ value, unit: "multiple" }));
+  const side = check.status === "pass" ? "no more than" : "more than";
+  const detail = `A P/E of ${ours} is ${side} ${formatNumber(maxMultiple)} times the peers' median of ${theirs}.`;
+  return { ...check, detail, evidence: [...check.evidence, "peers.pe"] };
+}
+
+function valueToGrowth(standing: Standing, limits: Limits): Criterion {
+  const { facts } = standing;
+  const named = { id: "profitable", label: "Profitable" };
+  const loss = isNegative(standing, "netIncome");
+  const result = `It made a net ${loss ? "loss" : "profit"}${ofAmount(standing, "netIncome")}.`;
+  const profitable =
+    loss === undefined
+      ? verdict(named, "unknown", "Net profit is not known.")
+      : citing(facts, verdict(named, loss ? "fail" : "pass", result, ["fundamentals.netIncome"]));
+  const pe = measure(facts, "fundamentals.pe", "P/E", "max", limits.maxPe);
+  const score = measure(facts, "fundamentals.score", "The score out of 10", "min", limits.minScore, "Score");
+  return criterion(
+    "valueToGrowth",
+    "Value to growth",
+    [profitable, pe, score],
+    [againstPeers(facts, limits.maxPeerMultiple)],
+  );
+}
+
+function exUs({ books, facts }: Standing, share: number | undefined, minimum: number): Criterion {
+  const named = { id: "exUs", label: "Ex-US" };
+  const decided = (check: Check): Criterion => criterion(named.id, named.label, [citing(facts, check)]);
+  const country = books.subject.profile?.country;
+  const evidence = ["company.country"];
+  if (country && !/^(United States( of America)?|USA?)$/i.test(country)) {
+    return decided(verdict(named, "pass", `It is based outside the US (${country}).`, evidence));
+  }
+  const home = country ? "It is based in the US" : "Where it is based is not known";
+  const short = country ? "fail" : "unknown";
+  if (share === undefined) {
+    const detail = `${home}, and it is not known to earn ${formatPercent(minimum)} of its revenue outside the US.`;
+    return decided(verdict(named, short, detail, evidence));
+  }
+  const detail = `${home}, and it earns ${formatPercent(share)} of its revenue outside the US, against a minimum of ${formatPercent(minimum)}.`;
+  const check = verdict(named, share >= minimum ? "pass" : short, detail, evidence);
+  return decided({ ...check, value: share, threshold: minimum, distance: share - minimum, unit: "fraction" });
+}
+
+function undiscovered(facts: Facts, limits: Limits): Criterion {
+  const counted = measure(
+    facts,
+    "sentiment.analysts",
+    "The number of analysts covering it",
+    "under",
+    limits.analystLimit,
+    "Analyst coverage",
+  );
+  const size = measure(
+    facts,
+    "fundamentals.marketValueUsd",
+    "With no count of analysts it goes by market value, which",
+    "under",
+    limits.maxMarketValueUsd,
+    "Market value",
+  );
+  const hype = measure(
+    facts,
+    "sentiment.postsPerDay",
+    "The number of social posts a day",
+    "under",
+    limits.hypePostsPerDay,
+    "Social hype",
+  );
+  return criterion("undiscovered", "Undiscovered", [counted.status === "unknown" ? size : counted], [hype]);
+}
+
+function liquid(facts: Facts, limits: Limits): Criterion {
+  const turnover = measure(
+    facts,
+    "market.turnoverUsd",
+    "A median day's turnover",
+    "min",
+    limits.minTurnoverUsd,
+    "Turnover",
+  );
+  const spread = measure(facts, "market.spread", "The bid-ask spread", "under", limits.maxSpread, "Spread");
+  return criterion("liquid", "Liquid", [turnover], [spread]);
+}
+
+/** Silence counts only when most of the critical tests could be made. */
+function noCriticalFlag(flags: readonly Flag[]): Criterion {
+  const checks = flags
+    .filter((flag) => flag.severity === "critical")
+    .map(({ severity: _, ...check }) => check);
+  const whole = criterion("noCriticalFlag", "No critical flag", checks);
+  if (whole.status === "fail") return whole;
+  const untested = checks.filter((check) => check.status === "unknown").map(({ label }) => `"${label}"`);
+  if (untested.length * 2 > checks.length) {
+    return { ...whole, detail: "Too little of its accounts is known to test for the critical red flags." };
+  }
+  const but = untested.length ? `, though ${listOf(untested)} could not be checked` : "";
+  return { ...whole, status: "pass", detail: `No critical red flag is raised${but}.` };
+}
+
+function usersOwn(facts: Facts, limits: Limits): Criterion[] {
+  return limits.criteria.map(({ label, fact, min, max }, index) => {
+    const id = `custom${index + 1}`;
+    const subject =
+      numberOf(facts, fact) === undefined ? `A number for "${fact}"` : (facts[fact]?.label ?? fact);
+    const checks = Object.entries({ min, max }).flatMap(([bound, limit]) =>
+      limit === undefined
+        ? []
+        : [compare(facts, { id: `${id}.${bound}`, label, subject, fact }, bound as Bound, limit)],
+    );
+    return criterion(id, label, checks[0]?.status === "unknown" ? checks.slice(0, 1) : checks);
+  });
+}
+
+function thesis(name: string, criteria: Criterion[]): Thesis {
+  return { name, passed: criteria.every((one) => one.status === "pass"), criteria };
+}
+
+/** The thesis of a run on prices alone. */
+export function liquidityThesis(facts: Facts, limits: Limits): Thesis {
+  return thesis("liquid", [liquid(facts, limits)]);
+}
+
+/** The preset's criteria, then the user's own. */
+export function thesisOf(standing: Standing, flags: readonly Flag[], mandate: Mandate): Thesis {
+  const { facts } = standing;
+  const limits = mandate.policy.thesis;
+  return thesis(limits.preset, [
+    valueToGrowth(standing, limits),
+    ...(limits.preset === "undiscovered"
+      ? [exUs(standing, mandate.foreignRevenue, limits.minForeignRevenue), undiscovered(facts, limits)]
+      : []),
+    liquid(facts, limits),
+    noCriticalFlag(flags),
+    ...usersOwn(facts, limits),
+  ]);
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { addDays } from "../../domain/dates.js";
+import type { Figures, Statement } from "../../domain/snapshot/accounts.js";
+
+type Line = keyof Figures;
+
+/** Yahoo's names for each line, best first. */
+const FLOWS = {
+  revenue: ["TotalRevenue"],
+  costOfRevenue: ["CostOfRevenue"],
+  grossProfit: ["GrossProfit"],
+  operatingIncome: ["OperatingIncome"],
+  ebit: ["EBIT"],
+  ebitda: ["EBITDA"],
+  depreciation: ["DepreciationAndAmortization", "ReconciledDepreciation"],
+  interestExpense: ["InterestExpense"],
+  netIncome: ["NetIncomeCommonStockholders", "NetIncome"],
+  dilutedEps: ["DilutedEPS"],
+  dilutedShares: ["DilutedAverageShares"],
+  operatingCashFlow: ["OperatingCashFlow"],
+  capitalSpending: ["CapitalExpenditure"],
+  dividendsPaid: ["CommonStockDividendPaid", "CashDividendsPaid"],
+  workingCapitalChange: ["ChangeInWorkingCapital"],
+} satisfies Partial<Record<Line, string[]>>;
+
+const BALANCES = {
+  assets: ["TotalAssets"],
+  currentAssets: ["CurrentAssets"],
+  currentLiabilities: ["CurrentLiabilities"],
+  inventory: ["Inventory"],
+  cash: ["CashCashEquivalentsAndShortTermInvestments", "CashAndCashEquivalents"],
+  debt: ["TotalDebt"],
+  equity: ["CommonStockEquity", "StockholdersEquity"],
+  sharesOutstanding: ["OrdinarySharesNumber"],
+} satisfies Partial<Record<Line, string[]>>;
+
+const LINES = Object.entries({ ...FLOWS, ...BALANCES }) as [Line, string[]][];
+const SPANS = { annual: "year", quarterly: "quarter", trailing: "trailing" } as const;
+const OUTFLOWS = new Set<Line>(["interestExpense", "capitalSpending", "dividendsPaid"]);
+const COUNTS = new Set<Line>(["dilutedShares", "sharesOutstanding"]);
+/** In any other line, a zero is Yahoo's filler. */
+const MAY_BE_ZERO = new Set<Line>(["debt", "inventory", "dividendsPaid", "workingCapitalChange"]);
+
+const TYPES = [
+  ...Object.values(FLOWS).flatMap((names) =>
+    names.flatMap((name) => [`annual${name}`, `quarterly${name}`, `trailing${name}`]),
+  ),
+  ...Object.values(BALANCES).flatMap((names) =>
+    names.flatMap((name) => [`annual${name}`, `quarterly${name}`]),
+  ),
+].join(",");
+
+/** One request for the yearly, quarterly and trailing statements. It is the same all day, so it caches. */
+export function statementsUrl(symbol: string, today: string): string {
+  const name = encodeURIComponent(symbol);
+  const [from, to] = [-3653, 1].map((days) => Date.parse(addDays(today, days)) / 1000);
+  const path = `ws/fundamentals-timeseries/v1/finance/timeseries/${name}`;
+  return `https://query1.finance.yahoo.com/${path}?symbol=${name}&type=${TYPES}&period1=${from}&period2=${to}`;
+}
+
+const replySchema = z.object({ timeseries: z.object({ result: z.array(z.unknown()).nullable() }) });
+const pointSchema = z.object({
+  asOfDate: z.iso.date(),
+  periodType: z.string().optional(),
+  currencyCode: z.string().optional().catch(undefined),
+  reportedValue: z.object({ raw: z.number() }),
+});
+type Point = z.infer<typeof pointSchema>;
+
+interface Column {
+  span: Statement["span"];
+  periodEnd: string;
+  points: Map<string, Point>;
+}
+
+function columnsOf(results: readonly unknown[]): Column[] {
+  const columns = new Map<string, Column>();
+  for (const [type, points] of results.flatMap((result) => Object.entries(result ?? {}))) {
+    const [, prefix, name] = /^(annual|quarterly|trailing)(\w+)$/.exec(type) ?? [];
+    if (!name || !Array.isArray(points)) continue;
+    const span = SPANS[prefix as keyof typeof SPANS];
+    for (const raw of points) {
+      const point = pointSchema.safeParse(raw).data;
+      // A half-year listed among the quarters would be summed as if it were one.
+      if (!point || (span === "quarter" && (point.periodType ?? "3M") !== "3M")) continue;
+      const key = `${point.asOfDate} ${span}`;
+      const column = columns.get(key) ?? { span, periodEnd: point.asOfDate, points: new Map() };
+      columns.set(key, column);
+      column.points.set(name, point);
+    }
+  }
+  return [...columns.values()].sort((a, b) => a.periodEnd.localeCompare(b.periodEnd));
+}
+
+function statementOf({ span, periodEnd, points }: Column, today: string): Statement[] {
+  const found = LINES.flatMap(([line, names]) => {
+    const point = names
+      .map((name) => points.get(name))
+      .find((one) => one && (one.reportedValue.raw !== 0 || MAY_BE_ZERO.has(line)));
+    return point ? [{ line, code: point.currencyCode, value: point.reportedValue.raw }] : [];
+  });
+  // An ADR's share counts and EPS carry the listing's currency, whatever they are in, so totals decide.
+  const currency = found.find(({ line, code }) => code && !COUNTS.has(line) && line !== "dilutedEps")?.code;
+  if (!currency || !/^[A-Z]{3}$/.test(currency)) return [];
+  const figures: Figures = {};
+  for (const { line, code, value } of found) {
+    if (code === currency || COUNTS.has(line)) figures[line] = OUTFLOWS.has(line) ? Math.abs(value) : value;
+  }
+  return [{ source: "yahoo", periodEnd, span, currency, sharesAsOf: today, figures }];
+}
+
+/** The statements in a reply to `statementsUrl`, oldest first. An odd point is skipped; a wrong reply throws. */
+export function parseStatements(body: unknown, today: string): Statement[] {
+  if (body === undefined) return [];
+  const reply = replySchema.safeParse(body);
+  if (!reply.success) throw new Error("its reply held no statements");
+  return columnsOf(reply.data.timeseries.result ?? [])
+    .filter((column) => column.periodEnd <= today)
+    .flatMap((column) => statementOf(column, today));
+}
