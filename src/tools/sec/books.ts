@@ -51,7 +51,10 @@ export function endBefore(books: Books, end: string, quarters: number): string |
 
 /** The commonest in the latest filing: a convenience translation covers only its last period. */
 function reportingCurrency(profits: Entry[]): string | undefined {
-  const lastFiled = profits.reduce((last, { filed }) => (filed > last ? filed : last), "");
+  const lastFiled = profits
+    .map(({ filed }) => filed)
+    .sort()
+    .at(-1);
   const units = profits.filter(({ filed }) => filed === lastFiled).map(({ unit }) => unit);
   const count = (unit: string) => units.filter((other) => other === unit).length;
   return [...new Set(units)].sort((a, b) => count(b) - count(a))[0];

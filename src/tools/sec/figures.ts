@@ -6,10 +6,16 @@ type Amount = number | undefined;
 /** Gives one line of one statement. */
 export type Read = (line: Line) => Amount;
 
+/** Whether the company tagged a line in the year before: if so, its absence now means unknown, not none. */
+export type Usual = (line: Line) => boolean;
+
 const plus = (base: Amount, extra: Amount): Amount => (base === undefined ? undefined : base + (extra ?? 0));
 const less = (base: Amount, part: Amount): Amount => plus(base, -(part ?? 0));
 const both = (a: Amount, b: Amount): Amount => (b === undefined ? undefined : plus(a, b));
 const outlay = (amount: Amount): Amount => (amount !== undefined && amount >= 0 ? amount : undefined);
+
+const withPart = (main: Amount, part: Amount, expected: boolean): Amount =>
+  (expected ? both : plus)(main, part);
 
 /** Two parts of exactly the same size are one borrowing under two tags. */
 function sumOfDistinct(...parts: Amount[]): Amount {
@@ -18,16 +24,15 @@ function sumOfDistinct(...parts: Amount[]): Amount {
 }
 
 /** The income and cash flow statements. */
-export function flowsOf(read: Read): Figures {
+export function flowsOf(read: Read, usual: Usual): Figures {
+  // What a bank tags as revenue may be only its fees.
   const revenue =
-    read("revenue") ?? both(read("noninterestIncome"), read("netInterestIncome")) ?? read("sales");
+    read("bankRevenue") ?? both(read("noninterestIncome"), read("netInterestIncome")) ?? read("revenue");
   const costOfRevenue = outlay(read("costOfRevenue"));
   const operatingIncome = read("operatingIncome");
   const pretaxIncome = read("pretaxIncome");
   const interestExpense = outlay(read("interestExpense"));
-  const depreciation = outlay(
-    read("depreciationAndAmortisation") ?? plus(read("depreciation"), read("amortisation")),
-  );
+  const depreciation = outlay(depreciationOf(read, usual));
   const ebit = operatingIncome ?? both(pretaxIncome, interestExpense);
   const workingCapitalGrowth = read("workingCapitalGrowth");
   return {
@@ -49,8 +54,16 @@ export function flowsOf(read: Read): Figures {
   };
 }
 
+/** With amortisation, which some filers leave out of the line that is named for both. */
+function depreciationOf(read: Read, usual: Usual): Amount {
+  const [total, amortisation] = [read("depreciationAndAmortisation"), read("amortisation")];
+  if (total !== undefined) return total < (amortisation ?? 0) ? plus(total, amortisation) : total;
+  const tagged = [read("depreciation"), read("otherDepreciation")].filter((amount) => amount !== undefined);
+  return tagged.length ? withPart(Math.max(...tagged), amortisation, usual("amortisation")) : undefined;
+}
+
 /** The balance sheet. */
-export function balancesOf(read: Read): Figures {
+export function balancesOf(read: Read, usual: Usual): Figures {
   const assets = read("assets");
   // Other statements carry cash and equity further back than any balance sheet, but not what adjusts them.
   if (assets === undefined) return {};
@@ -60,7 +73,7 @@ export function balancesOf(read: Read): Figures {
     currentLiabilities: read("currentLiabilities"),
     inventory: read("inventory"),
     receivables: read("receivables"),
-    cash: read("cashAndInvestments") ?? plus(read("cash"), read("investments")),
+    cash: read("cashAndInvestments") ?? withPart(read("cash"), read("investments"), usual("investments")),
     debt: debtOf(read),
     equity: less(read("equity") ?? less(read("groupEquity"), read("minorities")), read("preferred")),
   };
@@ -71,7 +84,9 @@ function debtOf(read: Read): Amount {
   const total = read("allDebt");
   if (total !== undefined) return total;
   const termDue = read("termDebtDue") ?? sumOfDistinct(read("convertiblesDue"), read("notesDue"));
-  const due = read("allDebtDue") ?? sumOfDistinct(termDue, read("shortTermDebt"));
+  const shortTerm =
+    read("shortTermDebt") ?? sumOfDistinct(read("commercialPaper"), read("otherShortTermDebt"));
+  const due = read("allDebtDue") ?? sumOfDistinct(termDue, shortTerm);
   const later =
     read("termDebtLater") ??
     less(read("termDebt"), termDue) ??

@@ -9,11 +9,18 @@ const FOREIGN_REPORT = /^(20-F|6-K)/;
 /** Average counts further apart than this may lie on either side of a split. */
 const SAME_BASIS = 0.05;
 
+/** Under this, an EPS rounded to cents says too little about the count behind it. */
+const PRECISE_EPS = 0.25;
+
 /** A cover page with less than this part of the diluted count shows one class of several. */
 const ALL_CLASSES = 0.75;
 
 /** Share figures that all come from the filing of one day, so that no split lies between them. */
-export type Shares = Pick<Figures, "dilutedEps" | "dilutedShares" | "sharesOutstanding"> & { filed: string };
+export interface Shares extends Pick<Figures, "dilutedEps" | "dilutedShares" | "sharesOutstanding"> {
+  filed: string;
+  /** The count that `dilutedEps` was worked out on. With several classes of share it is often not tagged. */
+  averageCount?: number;
+}
 
 /** A period's share figures from the last filing that has them. The `latest` takes its cover page's count. */
 export function sharesOf(books: Books, period: Period, latest = false): Shares | undefined {
@@ -27,14 +34,19 @@ export function sharesOf(books: Books, period: Period, latest = false): Shares |
   const { filed } = filing;
   const valueIn = (entries: Entry[]) => entries.find((entry) => entry.filed === filed)?.value;
   const dilutedShares = valueIn(counts) || undefined;
+  const dilutedEps = valueIn(eps);
+  const profit = valueIn(copies("netIncome", books.currency));
+  const implied =
+    profit && dilutedEps && Math.abs(dilutedEps) >= PRECISE_EPS ? Math.abs(profit / dilutedEps) : undefined;
+  const averageCount = dilutedShares ?? implied;
   const classes = new Set(latest ? books.coverShares(filed).map(({ value }) => value) : []);
   const cover = [...classes].reduce((sum, count) => sum + count, 0);
   const onBalanceSheet =
     valueIn(copies("balanceSheetShares", "shares", { end: period.end, quarters: 0 })) ?? 0;
   const sharesOutstanding = [cover, onBalanceSheet].find(
-    (count) => count > ALL_CLASSES * (dilutedShares ?? 0),
+    (count) => count > ALL_CLASSES * (averageCount ?? 0),
   );
-  return { filed, dilutedEps: valueIn(eps), dilutedShares, sharesOutstanding };
+  return { filed, dilutedEps, dilutedShares, sharesOutstanding, averageCount };
 }
 
 /**
@@ -47,15 +59,20 @@ export function trailingEps(
   before: Shares | undefined,
   netIncome: number | undefined,
 ): number | undefined {
-  const count = toDate.dilutedShares ?? toDate.sharesOutstanding;
-  if (!count) return undefined;
-  const [now, lastYear, then] = [toDate, year, before].map((part) =>
-    Math.abs((part?.dilutedShares ?? 0) / count - 1) <= SAME_BASIS ? part?.dilutedEps : undefined,
-  );
-  if (now !== undefined && lastYear !== undefined && then !== undefined) {
-    return Number((lastYear + now - then).toFixed(6));
+  if (year && before && sameBasis(year, before) && (sameBasis(toDate, before) || sameBasis(toDate, year))) {
+    const [base, now, then] = [year.dilutedEps, toDate.dilutedEps, before.dilutedEps];
+    if (base !== undefined && now !== undefined && then !== undefined)
+      return Number((base + now - then).toFixed(6));
   }
-  return netIncome === undefined ? undefined : netIncome / count;
+  const count = toDate.averageCount ?? toDate.sharesOutstanding;
+  return netIncome !== undefined && count ? netIncome / count : undefined;
+}
+
+function sameBasis(a: Shares, b: Shares): boolean {
+  if (a.filed === b.filed) return true;
+  return Boolean(
+    a.averageCount && b.averageCount && Math.abs(a.averageCount / b.averageCount - 1) <= SAME_BASIS,
+  );
 }
 
 function lastFiled(entries: Entry[]): Entry | undefined {

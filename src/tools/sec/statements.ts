@@ -85,6 +85,14 @@ function draft(books: Books, end: string) {
     });
   }
 
+  const yearBefore = books.periodEnds.filter((other) => other < end && daysBetween(other, end) < 380);
+  const usual = (line: Line) =>
+    TAGS[line].some((tag) =>
+      yearBefore.some((other) =>
+        [0, 4].some((quarters) => books.copies(tag, { end: other, quarters }).at(-1)?.value),
+      ),
+    );
+
   return {
     amount: (line: Line, period: Period) => firstTagged(line, period)[0],
     /** Under one tag, since two tags for a line may differ in what they include. */
@@ -94,9 +102,15 @@ function draft(books: Books, end: string) {
     },
     shares: (period: Period) => sharesOf(books, period, end === books.periodEnds[0]),
     finish(span: Statement["span"], read: Read, shares: Shares | undefined): Statement {
-      const { filed: sharesAsOf, ...perShare } = shares ?? {};
-      const balances = balancesOf((line) => firstTagged(line, { end, quarters: 0 })[0]);
-      const figures = known({ ...flowsOf(read), ...balances, ...perShare });
+      const { filed: sharesAsOf, dilutedEps, dilutedShares, sharesOutstanding } = shares ?? {};
+      const balances = balancesOf((line) => firstTagged(line, { end, quarters: 0 })[0], usual);
+      const figures = known({
+        ...flowsOf(read, usual),
+        ...balances,
+        dilutedEps,
+        dilutedShares,
+        sharesOutstanding,
+      });
       return known({
         source: "sec",
         periodEnd: end,

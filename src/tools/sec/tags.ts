@@ -1,14 +1,15 @@
 /** The US GAAP and IFRS tags under which filers report each line, best first. */
 export const TAGS = {
-  revenue: ["RevenuesNetOfInterestExpense", "Revenues", "Revenue"],
-  /** All of most companies' revenue, but only the fees of a bank. */
-  sales: [
+  revenue: [
+    "Revenues",
+    "Revenue",
     "RevenueFromContractWithCustomerExcludingAssessedTax",
     "RevenueFromContractWithCustomerIncludingAssessedTax",
     "RegulatedAndUnregulatedOperatingRevenue",
     "SalesRevenueNet",
     "RevenueFromContractsWithCustomers",
   ],
+  bankRevenue: ["RevenuesNetOfInterestExpense"],
   netInterestIncome: ["InterestIncomeExpenseNet"],
   noninterestIncome: ["NoninterestIncome"],
   costOfRevenue: ["CostOfRevenue", "CostOfGoodsAndServicesSold", "CostOfSales"],
@@ -22,6 +23,7 @@ export const TAGS = {
     "DepreciationAndAmortisationExpense",
   ],
   depreciation: ["Depreciation", "DepreciationExpense"],
+  otherDepreciation: ["OtherDepreciationAndAmortization"],
   amortisation: ["AmortizationOfIntangibleAssets", "AmortisationExpense"],
   interestExpense: [
     "InterestExpense",
@@ -99,7 +101,9 @@ export const TAGS = {
   notesLater: ["LongTermNotesAndLoans", "LongTermNotesPayable", "SeniorLongTermNotes"],
   notesDue: ["NotesPayableCurrent", "SeniorNotesCurrent"],
   creditLines: ["LongTermLineOfCredit"],
-  shortTermDebt: ["ShortTermBorrowings", "ShorttermBorrowings", "CommercialPaper"],
+  shortTermDebt: ["ShortTermBorrowings", "ShorttermBorrowings"],
+  commercialPaper: ["CommercialPaper"],
+  otherShortTermDebt: ["OtherShortTermBorrowings"],
   allDebtDue: ["DebtCurrent", "CurrentBorrowingsAndCurrentPortionOfNoncurrentBorrowings"],
 
   dilutedEps: ["EarningsPerShareDiluted", "EarningsPerShareBasicAndDiluted", "DilutedEarningsLossPerShare"],
