@@ -68,7 +68,7 @@ export function decide(
     });
   }
   if (manager && action === proposed) {
-    const asked = manager.sizePercent / 100;
+    const asked = sizeOf(manager);
     const why = reason ?? lotRounding(asked, order);
     const to = order ? formatPercent(order.allocation) : "no order";
     if (why) overrides.push({ field: "size", from: asked ? formatPercent(asked) : "all", to, reason: why });
@@ -107,7 +107,7 @@ function rule(
   });
   const { plan } = terms;
   const { fxRate, heldShares } = dossier.account;
-  const size = within(manager?.sizePercent, { min: 0, max: 100 }) / 100;
+  const size = sizeOf(manager);
 
   if (manager?.action === "HOLD") return hold();
   if (manager?.action === "SELL") {
@@ -132,6 +132,10 @@ function rule(
   }
   const purchase = sizePurchase({ ...terms, size, plan, fxRate }, dossier, policy);
   return purchase.order ? { action: "BUY", ...purchase } : hold(purchase.blocks[0]?.reason, purchase.blocks);
+}
+
+function sizeOf(manager: Manager | undefined): number {
+  return within(manager?.sizePercent, { min: 0, max: 100 }) / 100;
 }
 
 /** Whole shares nearly always come to a little less than was asked; under 2% less is no change to report. */

@@ -24,15 +24,15 @@ export function nearestFirst(checks: readonly Check[], status: Check["status"]):
     .sort((a, b) => away(a) - away(b));
 }
 
-/** The move that would take a check across its threshold: "P/E falls from 52.1 to 40 (a price of …)". */
+/** The move that would take a check across its threshold: "P/E falls from 52.1 to under 40 (a price of …)". */
 export function crossing(check: Measured, dossier: Dossier): string {
-  const { value, threshold, unit, status } = check;
+  const { value, threshold, unit } = check;
   const read = check.evidence.find((id) => isClose(numberOf(dossier.facts, id), value));
   const name = midSentence((read && dossier.facts[read]?.label) || check.label);
   const [now, limit] = [formatValue({ value, unit }), formatValue({ value: threshold, unit })];
   if (now === limit) return `${name} moves past its limit of ${limit}, where it stands now`;
   const [verb, past] = value > threshold ? ["falls", "under"] : ["rises", "above"];
-  const move = `${name} ${verb} from ${now} to ${status === "pass" ? `${past} ` : ""}${limit}`;
+  const move = `${name} ${verb} from ${now} to ${past} ${limit}`;
   const close = numberOf(dossier.facts, "market.close");
   if (!close || !read || !PRICE_RATIOS.includes(read) || value <= 0) return move;
   const price = roundToTick((close * threshold) / value, dossier.instrument, "down");

@@ -59,11 +59,18 @@ function remediesFor(blocks: readonly Block[], dossier: Dossier): Claim[] {
 const priceCited = (text: string): string[] => (text.includes("(a price of") ? ["market.close"] : []);
 
 function toPass({ label, checks, detail, status }: Criterion, dossier: Dossier): string {
-  const failed = checks.filter((check) => check.status === "fail");
-  const moves = failed.filter(isMeasured).map((check) => crossing(check, dossier));
   if (status === "unknown") return `"${label}" can pass only once the missing figures are known. ${detail}`;
-  if (!moves.length || moves.length < failed.length) return `"${label}" fails until this changes: ${detail}`;
-  return `"${label}" passes if ${listOf(moves)}.`;
+  const failed = checks.filter((check) => check.status === "fail");
+  // Of two limits on one figure, as P/E has, the farther decides.
+  const farthest = new Map(nearestFirst(failed, "fail").map((check) => [check.evidence[0], check]));
+  const needs = [
+    ...failed.filter((check) => !isMeasured(check)).map((check) => `it becomes ${midSentence(check.label)}`),
+    ...[...farthest.values()].map((check) => crossing(check, dossier)),
+  ];
+  if (!needs.length) return `"${label}" fails until this changes: ${detail}`;
+  // A loss leaves no P/E, which must then be within its limit too.
+  const verb = failed.every(isMeasured) ? "passes" : "can pass only";
+  return `"${label}" ${verb} if ${listOf(needs)}.`;
 }
 
 function exit(action: Decision["action"], plan: Decision["plan"], dossier: Dossier): Claim[] {
