@@ -7,7 +7,7 @@ import type { Mandate } from "../mandate.js";
 import type { Claim } from "../reports.js";
 import { listOf } from "../text.js";
 import type { Block } from "./blocks.js";
-import { crossing, isMeasured, nearestFirst } from "./thresholds.js";
+import { crossing, isMeasured, midSentence, nearestFirst } from "./thresholds.js";
 import { claim } from "./verdict.js";
 
 /** The criteria that are a matter of taste, which the `open` thesis leaves out, and how each is named. */
