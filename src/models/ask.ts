@@ -8,7 +8,8 @@ import { plainText } from "../domain/text.js";
 import { type Struck, totalUsage, type Usage } from "../domain/turns.js";
 import type { Completion, Question } from "./client.js";
 import type { Endpoint } from "./endpoint.js";
-import { jsonIn, wireSchema } from "./json.js";
+import { parseReply } from "./reply.js";
+import { wireSchema } from "./schema.js";
 
 /** Far beyond any report; it bounds what a runaway model can put in the record. */
 const LONGEST_REPLY = 100_000;
@@ -31,7 +32,7 @@ interface Hearing<Value> {
 type Outcome<Value> = ({ value: Value } | { failure: string }) & { model: string; cached: boolean };
 
 function judge<Value>(call: ModelCall<Value>, text: string, ending?: Completion["ending"]): Verdict<Value> {
-  const json = jsonIn(text);
+  const json = parseReply(text);
   if (json !== undefined) return call.accept(json);
   if (!text.trim()) return { problem: "The reply was empty." };
   if (ending === "truncated") return { problem: "The reply was cut off at the length limit." };
@@ -54,7 +55,7 @@ async function hear<Value>(endpoint: Endpoint, hearing: Hearing<Value>): Promise
   const content = [endpoint.name, endpoint.settings, call.system, call.user, question.schema, call.vote];
   const key = cache ? `reply:${hashOf(content)}` : "";
   const stored = call.fresh ? undefined : await cache?.get(key);
-  const kept = stored ? keptSchema.safeParse(jsonIn(stored)).data : undefined;
+  const kept = stored ? keptSchema.safeParse(parseReply(stored)).data : undefined;
   if (kept) {
     const verdict = judge(call, kept.text);
     if ("value" in verdict) {

@@ -1,5 +1,5 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
-import type { JsonSchema } from "./json.js";
+import type { JsonSchema } from "./schema.js";
 
 /** One request for a seat's report. */
 export interface Question {

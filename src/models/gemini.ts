@@ -3,8 +3,8 @@ import type { ChatResult } from "@langchain/core/outputs";
 import { ChatGoogleGenerativeAI } from "@langchain/google-genai";
 import { z } from "zod";
 import type { Client, ClientSettings, Completion, Connection } from "./client.js";
-import { openSchema } from "./json.js";
 import { geminiHeaders, post } from "./post.js";
+import { openSchema } from "./schema.js";
 
 const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const count = z.number().nonnegative().catch(0);

@@ -1,5 +1,5 @@
 import type { Connection } from "./client.js";
-import { jsonIn } from "./json.js";
+import { parseReply } from "./reply.js";
 
 /** A reply with an error's status, in the shape that the vendors' own clients throw. */
 export class HttpFailure extends Error {
@@ -28,7 +28,7 @@ export async function post(
     redirect: "manual",
   });
   const text = await response.text();
-  const body = jsonIn(response.ok ? text : withoutKey(text, connection.key));
+  const body = parseReply(response.ok ? text : withoutKey(text, connection.key));
   if (typeof body !== "object" || body === null) {
     throw new HttpFailure(response.ok ? 502 : response.status, response.headers, undefined);
   }
