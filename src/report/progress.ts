@@ -32,7 +32,8 @@ function rowText({ ticker, title, turn }: Row, mark: string, state: string): Tex
 
 /**
  * Shows each model's seat as it starts and ends: redrawn in place on a terminal, and as plain lines anywhere
- * else. Seats that the rules take answer at once and are not shown. Warnings stay on the screen.
+ * else. Seats that the rules take answer at once and are not shown. A warning is the caller's to print:
+ * its event clears the rows until the next frame, so that the message stays above them.
  */
 export function createProgress(stream: NodeJS.WriteStream, options: { colour: boolean }): Progress {
   const inPlace = Boolean(stream.isTTY) && process.env.TERM !== "dumb";
@@ -40,38 +41,32 @@ export function createProgress(stream: NodeJS.WriteStream, options: { colour: bo
   let drawn = 0;
   let timer: NodeJS.Timeout | undefined;
 
-  /** Replaces the rows on the screen in one write, so that they do not flicker. `kept` stays above them. */
-  function draw(kept = ""): void {
+  /** Replaces the rows on the screen in one write, so that they do not flicker. */
+  function draw(shown = rows): void {
     const now = Date.now();
     const mark = SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length);
     // The cursor cannot climb past the top of the screen, nor count rows that the terminal wrapped.
     const room = Math.max(1, (stream.rows || 24) - 2);
     const width = Math.max(2, (stream.columns || 80) - 1);
     const visible =
-      rows.length > room ? rows.toSorted((a, b) => Number(!a.turn) - Number(!b.turn)).slice(-room) : rows;
+      shown.length > room ? shown.toSorted((a, b) => Number(!a.turn) - Number(!b.turn)).slice(-room) : shown;
     const lines = visible.map((row) => {
       const line = lineOf(rowText(row, mark, durationOf(now - row.startedAt)));
       return `${print(wrap(line, width).slice(0, 1), options.colour)}\n`;
     });
-    const frame = (drawn ? `\x1b[${drawn}F\x1b[J` : "") + kept + lines.join("");
+    const frame = (drawn ? `\x1b[${drawn}F\x1b[J` : "") + lines.join("");
     if (frame) stream.write(frame);
     drawn = lines.length;
-    if (drawn) timer ??= setInterval(() => draw(), FRAME_MS).unref();
+    if (rows.length) timer ??= setInterval(() => draw(), FRAME_MS).unref();
     else {
       clearInterval(timer);
       timer = undefined;
     }
   }
 
-  function say(text: Text): void {
-    const line = `${print([lineOf(text)], options.colour)}\n`;
-    if (inPlace) draw(line);
-    else stream.write(line);
-  }
-
   function show(row: Row): void {
     if (!inPlace) {
-      say(rowText(row, "…", "started"));
+      stream.write(`${print([lineOf(rowText(row, "…", "started"))], options.colour)}\n`);
       return;
     }
     const index = rows.findIndex(({ ticker, title }) => ticker === row.ticker && title === row.title);
@@ -90,7 +85,7 @@ export function createProgress(stream: NodeJS.WriteStream, options: { colour: bo
         if (awaited || turn.by === "model" || turn.failure !== undefined)
           show({ ticker, title, startedAt: 0, turn });
       } else if (event.type === "warning") {
-        say([{ text: "Warning: ", tone: "warn" }, `${ticker}: ${event.message}`]);
+        draw([]);
       } else if (event.type === "analysis") {
         rows = rows.filter((row) => row.ticker !== ticker);
         draw();

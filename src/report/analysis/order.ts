@@ -7,10 +7,22 @@ import type { Block, Figure, Section, Text, Tone } from "../document.js";
 import { amountOf, capitalised, cited, counted, ticketPrice, wordsOf } from "./wording.js";
 
 /** A limit that is not listed is named by its id. */
-const LIMITS = new Map([
-  ["conviction", "the cap for this conviction"],
-  ["lossAtStop", "the cap on the loss at the stop"],
-]);
+const LIMITS = new Map(
+  Object.entries({
+    manager: "the manager's proposal",
+    conviction: "the cap for this conviction",
+    volatility: "the cut for volatility",
+    correlation: "the cut for correlation with the holdings",
+    cash: "the free cash",
+    position: "the cap on one company",
+    sector: "the cap on its sector",
+    country: "the cap on its country",
+    turnover: "the cap on a day's turnover",
+    lossAtStop: "the cap on the loss at the stop",
+    holding: "the size of the holding",
+    review: "the reviewer",
+  }),
+);
 
 const TIMINGS = {
   now: "",
@@ -42,6 +54,7 @@ export function orderBlocks({ decision: { order, plan }, instrument, account }: 
       ? `Costs ${costs}.`
       : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital); costs ${costs}.`,
     order.side === "buy" && plan ? TIMINGS[plan.timing] : "",
+    order.unrounded ? " The board lot is not known: round down to whole lots before placing it." : "",
   ].join("");
   return [
     { type: "figures", figures },
@@ -51,7 +64,8 @@ export function orderBlocks({ decision: { order, plan }, instrument, account }: 
 
 /** What code changed, without its reason. */
 export function changeOf({ field, from, to }: Decision["overrides"][number]): string {
-  return `${capitalised(wordsOf(field))} from ${from} to ${to}.`;
+  if (field === "review") return "";
+  return `${capitalised(wordsOf(field))} changed from ${from} to ${to}.`;
 }
 
 /** The three risk seats' proposals, and the trader's plan that they sized. */

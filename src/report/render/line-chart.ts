@@ -100,7 +100,9 @@ export function lineChart(chart: LineChart): Markup {
   const edge = (key: "low" | "mid" | "high") =>
     points.map((point) => [x(Date.parse(point.date)), y(point[key])] as const);
   const lines = series.map(({ values }, index) => {
-    const path = pathOf(xs.map((at, day) => [at, typeof values[day] === "number" ? y(values[day]) : null]));
+    const path = pathOf(
+      xs.map((at, day) => [at, Number.isFinite(values[day]) ? y(Number(values[day])) : null]),
+    );
     return html`<path class="series s${index % COLOURS}" d="${path}"/>`;
   });
   const months = timeTicks(span).map(

@@ -3,17 +3,23 @@ import { chartBlocks } from "./chart-blocks.js";
 import { Citations } from "./citations.js";
 import { alignsRight, filled, spansOf, titleOf } from "./content.js";
 
-/** The characters of an address, or one that Markdown gives a meaning to. */
-const TOKEN = /[\p{L}\p{N}@/](?:[\p{L}\p{N}._:/@%+?=&#~-]*[\p{L}\p{N}/])?|[\\`*_[\]<>|~#&$]/gu;
-const ADDRESS = /\/\/|@.|www\.|mailto:|[\p{L}\p{N}_-]\.\p{L}{2}/iu;
-const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", "`": "&#96;" };
+const ADDRESS = /\/\/|@|www\.|mailto:|xmpp:|\S\.\p{L}{2}/iu;
+/** A word, without the sentence's punctuation round it. */
+const CORE = /[^("'),;:.!?](?:.*[^("'),;:.!?])?/;
+const ENTITIES: Record<string, string> = {
+  "<": "&lt;",
+  ">": "&gt;",
+  "&": "&amp;",
+  "`": "&#96;",
+  "\\": "&#92;",
+};
 
 /** Renderers link an address even when its punctuation is escaped; none does so inside a code span. */
 function escaped(text: string): string {
-  return text.replace(TOKEN, (token) =>
-    ADDRESS.test(token)
-      ? `\`${token}\``
-      : token.replace(/[\\`*_[\]<>|~#&$]/g, (mark) => ENTITIES[mark] ?? `\\${mark}`),
+  return text.replace(/\S+/g, (word) =>
+    ADDRESS.test(word)
+      ? word.replace(CORE, (core) => `\`${core.replace(/[`|\\<>]/g, encodeURIComponent)}\``)
+      : word.replace(/[\\`*_[\]<>|~#&$]/g, (mark) => ENTITIES[mark] ?? `\\${mark}`),
   );
 }
 

@@ -34,6 +34,7 @@ ol>li::marker{font-weight:700;color:var(--s0)}
 dt,.note{font-size:.8rem;color:var(--muted)}
 .value{font-size:1.15rem;font-weight:700;line-height:1.35}
 .panels{display:grid;grid-template-columns:repeat(2,minmax(0,1fr));gap:1.4rem 2.4rem;font-size:.95rem}
+@media print,(min-width:42.01rem){.panels:has(>:nth-child(3):last-child){grid-template-columns:repeat(3,minmax(0,1fr))}}
 .panels>:only-child{grid-column:1/-1}
 .panels section>*+*{margin-top:.45rem}
 .table{overflow-x:auto}
