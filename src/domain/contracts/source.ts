@@ -94,6 +94,8 @@ export type Source = {
   name: string;
   /** Its companies are made up, so analyses that use it have the origin `demo`. */
   fictional?: boolean;
+  /** A run waits 15 s for it, where it waits under 5 s for any other. With none so marked, the first is. */
+  essential?: boolean;
   /** Listings that match a company's name or ISIN. */
   search?(text: string, http: Http): Promise<Match[]>;
   /** The symbols of a preset screener. */

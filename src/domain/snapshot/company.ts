@@ -12,6 +12,8 @@ export const profileSchema = z.object({
   sector: z.string().optional(),
   industry: z.string().optional(),
   description: z.string().optional(),
+  /** The listing's, in major units. */
+  currency: z.string().optional(),
 });
 export type Profile = z.infer<typeof profileSchema>;
 

@@ -67,6 +67,11 @@ export class Memo {
     }
   }
 
+  has(key: string, fresh = false): boolean {
+    const kept = this.entries.get(key);
+    return !!kept && this.serves(kept, fresh);
+  }
+
   private serves({ loadedAt, freshForMs, bypassedCaches }: Entry, fresh: boolean): boolean {
     const age = Date.now() - loadedAt;
     return age >= 0 && age < freshForMs && (!fresh || (bypassedCaches && age < this.batchMs));

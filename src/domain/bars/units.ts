@@ -1,0 +1,67 @@
+import type { Gap } from "../facts.js";
+import type { Bar } from "../snapshot/prices.js";
+import { median } from "../statistics.js";
+
+/** The recent sessions with trades whose majority says which unit is the right one. */
+const VOTING_SESSIONS = 60;
+/** A collapse is traded heavily; a change of unit is not. */
+const PANIC_VOLUME = 5;
+const YEAR_SESSIONS = 252;
+
+/** 1 or -1 when one price is about a hundred times, or a hundredth of, the other; otherwise 0. */
+function shift(price: number, other: number): number {
+  const ratio = price / other;
+  return ratio > 75 && ratio < 133 ? 1 : ratio < 1 / 75 && ratio > 1 / 133 ? -1 : 0;
+}
+
+function isPanic(bars: readonly Bar[], at: number): boolean {
+  const usual = median(bars.slice(Math.max(0, at - 20), at).map((bar) => bar.volume));
+  return !!usual && (bars[at]?.volume ?? 0) > usual * PANIC_VOLUME;
+}
+
+/** The level, in powers of 100, of most recent sessions with trades. In a tie, the latest of them. */
+function rightLevel(bars: readonly Bar[], levels: readonly number[]): number {
+  const traded = levels.filter((_, index) => bars[index]?.volume);
+  const voters = (traded.length ? traded : levels).slice(-VOTING_SESSIONS);
+  const votes = (level: number): number => voters.filter((one) => one === level).length;
+  return voters.reduce((best, level) => (votes(level) >= votes(best) ? level : best));
+}
+
+/** Mends prices given in pounds among pence, or the reverse, for whole sessions or single fields. */
+export function repairUnits(bars: readonly Bar[]): { bars: readonly Bar[]; notes: Gap[]; fault?: string } {
+  const switches = new Map<number, number>();
+  let mixed = false;
+  bars.forEach(({ open, high, low, close }, index) => {
+    const step = shift(close, bars[index - 1]?.close ?? close);
+    if (step) switches.set(index, step);
+    mixed ||= !!(shift(open, close) || shift(high, close) || shift(low, close));
+  });
+  const [only] = switches.size === 1 ? switches : [];
+  if (only && only[1] < 0 && isPanic(bars, only[0])) {
+    const doubt = `fell about 99% on ${bars[only[0]]?.date} in heavy trading, which may be a collapse or a change of unit`;
+    if (bars.length - only[0] <= YEAR_SESSIONS) return { bars, notes: [], fault: doubt };
+    const reason = `The price ${doubt}, so earlier sessions were left out.`;
+    return { bars: bars.slice(only[0] + 1), notes: [{ topic: "market", reason, serious: false }] };
+  }
+  if (!switches.size && !mixed) return { bars, notes: [] };
+
+  const levels: number[] = [];
+  for (const index of bars.keys()) levels.push((levels.at(-1) ?? 0) + (switches.get(index) ?? 0));
+  const right = rightLevel(bars, levels);
+  const repaired = bars.map((bar, index) => {
+    const off = (levels[index] ?? right) - right;
+    const mend = (price: number): number => price / 100 ** (off + shift(price, bar.close));
+    const [open, high, low, close] = [mend(bar.open), mend(bar.high), mend(bar.low), mend(bar.close)];
+    return off || open !== bar.open || high !== bar.high || low !== bar.low
+      ? { ...bar, open, high, low, close }
+      : bar;
+  });
+  const changed = repaired.filter((bar, index) => bar !== bars[index]);
+  const lastToo = levels.at(-1) !== right;
+  const when =
+    changed.length === 1
+      ? `on ${changed[0]?.date}`
+      : `in ${changed.length} sessions from ${changed[0]?.date} to ${changed.at(-1)?.date}`;
+  const reason = `Prices ${when} were off by a factor of 100 and were repaired${lastToo ? ", the last close among them: check it with your broker" : ""}.`;
+  return { bars: repaired, notes: [{ topic: "market", reason, serious: lastToo }] };
+}

@@ -1,0 +1,145 @@
+import { z } from "zod";
+import type { Part, Parts } from "../../domain/contracts/source.js";
+import { majorUnit } from "../../domain/money.js";
+import { metricsSchema, statementSchema } from "../../domain/snapshot/accounts.js";
+import {
+  calendarSchema,
+  coverageSchema,
+  insiderTradeSchema,
+  optionChainSchema,
+  ownershipSchema,
+  profileSchema,
+  ratingChangeSchema,
+  shortInterestSchema,
+} from "../../domain/snapshot/company.js";
+import { filingSchema, headlineSchema, pageViewsSchema, postSchema } from "../../domain/snapshot/press.js";
+import {
+  type Bar,
+  daySchema,
+  type PriceHistory,
+  priceHistorySchema,
+  quoteSchema,
+  splitSchema,
+} from "../../domain/snapshot/prices.js";
+import { plainText } from "../../domain/text.js";
+import { HttpFailure } from "../http/failure.js";
+
+const MAX_ITEMS = 1000;
+const MAX_BARS = 20_000;
+const MAX_DEPTH = 4;
+const TEXT_LIMITS: Readonly<Record<string, number>> = {
+  description: 1200,
+  summary: 500,
+  text: 500,
+  title: 300,
+};
+const DAY_FIELDS = new Set([
+  "date",
+  "periodEnd",
+  "filedOn",
+  "sharesAsOf",
+  "expiry",
+  "nextResults",
+  "exDividend",
+]);
+const DAY = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/;
+
+const ONE: Partial<Record<Part, z.ZodType>> = {
+  profile: profileSchema,
+  quote: quoteSchema.refine(({ bid, ask }) => bid > 0 && ask >= bid),
+  metrics: metricsSchema,
+  coverage: coverageSchema,
+  ownership: ownershipSchema,
+  calendar: calendarSchema,
+  options: optionChainSchema,
+  shortInterest: shortInterestSchema,
+};
+const MANY: Partial<Record<Part, z.ZodType>> = {
+  statements: statementSchema,
+  peers: z.string(),
+  ratingChanges: ratingChangeSchema,
+  headlines: headlineSchema,
+  filings: filingSchema,
+  posts: postSchema,
+  pageViews: pageViewsSchema,
+  insiderTrades: insiderTradeSchema,
+};
+const listingSchema = priceHistorySchema.omit({ bars: true, splits: true });
+const realSplit = splitSchema.refine(({ ratio }) => ratio > 0);
+
+const unreadable = (): HttpFailure => new HttpFailure("invalid", "its reply is not in the expected form");
+
+/** A bounded copy as plain JSON: text is one clean line, and what is no real number, day or currency is gone. */
+function scrub(value: unknown, field = "", depth = 0): unknown {
+  if (typeof value === "number") return Number.isFinite(value) ? value + 0 : undefined;
+  if (typeof value === "string") {
+    if (DAY_FIELDS.has(field)) return daySchema.safeParse(value.slice(0, 10)).data;
+    if (field === "currency") return /^[A-Z]{3}$/.test(value) ? value : undefined;
+    return plainText(value, Object.hasOwn(TEXT_LIMITS, field) ? TEXT_LIMITS[field] : 120) || undefined;
+  }
+  if (typeof value === "boolean") return value;
+  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return undefined;
+  if (Array.isArray(value)) {
+    return value
+      .slice(0, MAX_ITEMS)
+      .map((item) => scrub(item, field, depth + 1))
+      .filter((item) => item !== undefined);
+  }
+  const fields = Object.entries(value).map(([key, item]) => [key, scrub(item, key, depth + 1)]);
+  return Object.fromEntries(fields.filter(([, item]) => item !== undefined));
+}
+
+function read<Value>(schema: z.ZodType<Value>, value: unknown, source: string): Value | undefined {
+  const plain = scrub(value);
+  return schema.safeParse(typeof plain === "object" ? { source, ...plain } : plain).data;
+}
+
+const isPrice = (value: unknown): value is number =>
+  typeof value === "number" && value > 1e-12 && value < 1e15;
+
+/** One bar for each day, oldest first. A bar with no close is dropped, and the close stands in for any other price. */
+function readBars(given: readonly (Partial<Bar> | null)[], divisor: number): Bar[] {
+  const bars: Bar[] = [];
+  let sorted = true;
+  for (const bar of given.slice(-MAX_BARS)) {
+    const { date, open, high, low, close, volume } = bar ?? {};
+    if (typeof date !== "string" || !DAY.test(date) || !isPrice(close)) continue;
+    const major = (price: unknown): number => (isPrice(price) ? price : close) / divisor;
+    sorted &&= date > (bars.at(-1)?.date ?? "");
+    bars.push({
+      date,
+      open: major(open),
+      high: major(high),
+      low: major(low),
+      close: major(close),
+      volume: isPrice(volume) ? volume : 0,
+    });
+  }
+  return sorted ? bars : [...new Map(bars.map((bar) => [bar.date, bar])).values()].sort(byDate);
+}
+
+const byDate = (a: { date: string }, b: { date: string }): number => a.date.localeCompare(b.date);
+
+function readPrices(value: Partial<PriceHistory>, source: string): PriceHistory {
+  const { bars, splits, name, kind = "share", quotedIn = value.currency } = value;
+  const { currency, divisor } = majorUnit(String(value.currency));
+  const listing = read(listingSchema, { source: value.source, currency, quotedIn, kind, name }, source);
+  if (!listing || !Array.isArray(bars)) throw unreadable();
+  const events = (Array.isArray(splits) ? splits.slice(-MAX_ITEMS) : []).flatMap(
+    (split) => read(realSplit, split, source) ?? [],
+  );
+  return { ...listing, bars: readBars(bars, divisor), splits: events.sort(byDate) };
+}
+
+/** What a source gave, checked and bounded. A bad item leaves its list; a reply of the wrong form is a failure. */
+export function cleanPart<P extends Part>(part: P, value: unknown, source: string): Parts[P] | undefined {
+  if (value === undefined || value === null) return undefined;
+  const [one, many] = [ONE[part], MANY[part]];
+  const clean = one
+    ? read(one, value, source)
+    : many
+      ? Array.isArray(value) && value.slice(0, MAX_ITEMS).flatMap((item) => read(many, item, source) ?? [])
+      : readPrices(value, source);
+  if (!clean) throw unreadable();
+  return clean as Parts[P];
+}

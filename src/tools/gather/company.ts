@@ -1,0 +1,194 @@
+import type { Extra, SnapshotRequest } from "../../domain/contracts/market-data.js";
+import type { Part, Parts } from "../../domain/contracts/source.js";
+import { addDays } from "../../domain/dates.js";
+import type { Gap } from "../../domain/facts.js";
+import { aboutCompany } from "../../domain/headlines.js";
+import type { Profile } from "../../domain/snapshot/company.js";
+import type { Snapshot } from "../../domain/snapshot/snapshot.js";
+import { askForAccounts, onBasisOf, publicStatements } from "./accounts.js";
+import type { HistoryReading } from "./histories.js";
+import { gatherPeers } from "./peers.js";
+import { type Answer, foundIn, type Question, type Roster } from "./roster.js";
+import type { Run } from "./run.js";
+
+const MAX_ITEMS = 200;
+/** When a trade with no filing date counts as public: two trading days in the US, up to five elsewhere. */
+const INSIDER_LAG_DAYS = 7;
+
+/** These have no history, so an as-of run does not ask for them. */
+const TODAY_ONLY = new Set<Part>([
+  "quote",
+  "metrics",
+  "peers",
+  "coverage",
+  "ownership",
+  "calendar",
+  "options",
+  "shortInterest",
+]);
+const BEYOND_ACCOUNTS = new Set<Part>([
+  "headlines",
+  "posts",
+  "peers",
+  "filings",
+  "pageViews",
+  "ratingChanges",
+]);
+const EXTRAS: ReadonlySet<string> = new Set<Extra>(["options", "insiderTrades", "shortInterest"]);
+
+type Company = Omit<
+  Snapshot,
+  "symbol" | "asOf" | "origin" | "prices" | "index" | "macro" | "rates" | "holdings"
+>;
+
+function isWanted(part: Part, { scope = "all", extras = [] }: SnapshotRequest, run: Run): boolean {
+  if (scope === "prices" || (!run.live && TODAY_ONLY.has(part))) return false;
+  if (EXTRAS.has(part)) return extras.some((extra) => extra === part);
+  return scope === "all" || !BEYOND_ACCOUNTS.has(part);
+}
+
+function withheld({ scope, extras = [] }: SnapshotRequest, { asOf, live }: Run): Gap[] {
+  if (live || scope === "prices") return [];
+  const gap = (topic: string, what: string): Gap => ({
+    topic,
+    reason: `${what} exist only as they are today, so they are withheld as of ${asOf}.`,
+    serious: false,
+  });
+  return [
+    gap("fundamentals", "The quote, vendors' ratios, estimates and peers"),
+    gap("sentiment", "Analyst coverage, ownership and coming dates"),
+    ...(extras.includes("options") ? [gap("options", "Option prices")] : []),
+    ...(extras.includes("shortInterest") ? [gap("shortInterest", "Short positions")] : []),
+    {
+      topic: "company",
+      reason: `The name, country, sector and industry are today's, not those of ${asOf}.`,
+      serious: false,
+    },
+  ];
+}
+
+function timeless({ source, name, country, sector, industry }: Profile): Profile {
+  return {
+    source,
+    name,
+    ...(country && { country }),
+    ...(sector && { sector }),
+    ...(industry && { industry }),
+  };
+}
+
+/** Everything about the company but its prices, cut at the run's day, and every answer that went into it. */
+export async function gatherCompany(
+  roster: Roster,
+  symbol: string,
+  request: SnapshotRequest,
+  run: Run,
+  listing: Promise<HistoryReading>,
+): Promise<Company & { answers: Answer[] }> {
+  const answers: Answer[] = [];
+  const wanted = (part: Part): boolean => isWanted(part, request, run);
+  const ask = async <P extends Part>(part: P, how: () => Promise<Answer<P>[]>): Promise<Answer<P>[]> => {
+    const given = wanted(part) ? await how() : [];
+    answers.push(...given);
+    return given;
+  };
+  const unnamed: Question = { ...run, symbol, revisited: !run.live };
+  const profiled = ask("profile", () => roster.inTurn("profile", unnamed)).then((given) => {
+    const found = foundIn(given);
+    return found && !run.live ? timeless(found) : found;
+  });
+  const question: Question = { ...unnamed, profile: () => profiled };
+  const first = async <P extends Part>(part: P): Promise<Parts[P] | undefined> =>
+    foundIn(await ask(part, () => roster.inTurn(part, question)));
+  /** Newest first; undefined when no source answered. */
+  const merged = async <P extends "headlines" | "posts" | "filings" | "ratingChanges">(
+    part: P,
+  ): Promise<Parts[P][number][] | undefined> => {
+    const lists: Parts[P][number][][] = (await ask(part, () => roster.atOnce(part, question))).flatMap(
+      ({ value }) => (value ? [value] : []),
+    );
+    const items = lists.flat().filter(({ date }) => date <= run.asOf);
+    return lists.length ? items.sort((a, b) => b.date.localeCompare(a.date)) : undefined;
+  };
+  const published = (given: readonly Answer<"statements">[]) =>
+    publicStatements(given, run, request.reportingLag);
+
+  const [
+    profile,
+    statements,
+    metrics,
+    compared,
+    quote,
+    coverage,
+    ownership,
+    calendar,
+    options,
+    shortInterest,
+    trades,
+    views,
+    headlines,
+    posts,
+    filings,
+    ratingChanges,
+    { history, allSplits },
+  ] = await Promise.all([
+    profiled,
+    ask("statements", () =>
+      askForAccounts(roster, "statements", question, listing, (given) =>
+        published(given).some(({ span }) => span === "year"),
+      ),
+    ),
+    ask("metrics", () =>
+      askForAccounts(roster, "metrics", question, listing, (given) => given.some(({ value }) => value)),
+    ),
+    wanted("peers") ? gatherPeers(roster, question, request.peers ?? []) : undefined,
+    first("quote"),
+    first("coverage"),
+    first("ownership"),
+    first("calendar"),
+    first("options"),
+    first("shortInterest"),
+    // Two sources' lists of these would count the same trade or visit twice.
+    first("insiderTrades"),
+    first("pageViews"),
+    merged("headlines"),
+    merged("posts"),
+    merged("filings"),
+    merged("ratingChanges"),
+    listing,
+  ]);
+
+  const company = { symbol, name: profile?.name ?? history.name ?? symbol };
+  const parts = {
+    profile,
+    quote,
+    coverage,
+    ownership,
+    calendar,
+    options,
+    shortInterest,
+    headlines: headlines && aboutCompany(headlines, company).slice(0, MAX_ITEMS),
+    posts: posts && aboutCompany(posts, company).slice(0, MAX_ITEMS),
+    filings: filings?.slice(0, MAX_ITEMS),
+    ratingChanges:
+      ratingChanges &&
+      [...new Map(ratingChanges.map((change) => [`${change.date} ${change.firm}`, change])).values()].slice(
+        0,
+        MAX_ITEMS,
+      ),
+    pageViews: views?.filter(({ date }) => date <= run.asOf),
+    insiderTrades: trades
+      ?.filter(
+        ({ date, filedOn }) => (filedOn ?? (run.live ? date : addDays(date, INSIDER_LAG_DAYS))) <= run.asOf,
+      )
+      .slice(0, MAX_ITEMS),
+  };
+  return {
+    ...Object.fromEntries(Object.entries(parts).filter(([, value]) => value !== undefined)),
+    statements: published(statements).map((statement) => onBasisOf(run.asOf, allSplits, statement)),
+    metrics: metrics.flatMap(({ value }) => value ?? []),
+    peers: compared?.peers ?? [],
+    gaps: [...withheld(request, run), ...(compared?.gaps ?? [])],
+    answers: [...answers, ...(compared?.answers ?? [])],
+  };
+}

@@ -1,0 +1,105 @@
+import { historyOn, type RepairedHistory } from "../../domain/bars.js";
+import { addDays, dayOf } from "../../domain/dates.js";
+import { CouncilError } from "../../domain/errors.js";
+import type { PriceHistory, Split } from "../../domain/snapshot/prices.js";
+import { listOf } from "../../domain/text.js";
+import { Memo } from "../http/memo.js";
+import { BATCH_MS } from "../http.js";
+import type { Answer, Roster } from "./roster.js";
+import type { Run } from "./run.js";
+
+export const YEAR_DAYS = 366;
+export const DECADE_DAYS = 3653;
+/** About 80 MB. */
+const KEPT_BARS = 500_000;
+/** After this the sources are asked again, and answer from their own caches until a session has closed. */
+const KEPT_MS = 15 * 60_000;
+
+/** A symbol's history on a run's day. */
+export interface HistoryReading extends RepairedHistory {
+  /** With those after the day, which vendors' share counts may reflect. */
+  allSplits: readonly Split[];
+  /** What the sources before the one that had it said. */
+  answers: readonly Answer[];
+}
+
+interface Found {
+  history?: PriceHistory;
+  answers: Answer[];
+}
+
+/** Price histories, fetched once for all the runs that want them. */
+export class Histories {
+  private readonly memo = new Memo(KEPT_BARS, BATCH_MS);
+
+  constructor(private readonly roster: Roster) {}
+
+  /**
+   * The last `days` of a history, or all of it. `aside` marks what many runs share, such as an index.
+   * @throws `UNKNOWN_SYMBOL` or `SOURCE_UNAVAILABLE`.
+   */
+  async read(
+    symbol: string,
+    run: Run,
+    { days, aside = false }: { days?: number; aside?: boolean },
+  ): Promise<HistoryReading> {
+    const start = days === undefined ? undefined : addDays(run.asOf, -days);
+    // Every past day is cut from one whole history, which also shows the splits since.
+    const since = run.live && !this.memo.has(`${symbol} `, run.fresh) ? start : undefined;
+    const shared = aside || !since;
+    const load = (signal: AbortSignal): Promise<Found> =>
+      this.find(symbol, { ...run, signal }, since, shared, aside);
+    const { history, answers } = shared
+      ? await this.memo.get(`${symbol} ${since ?? ""}`, run, async (signal) => {
+          const value = await load(signal);
+          const failed = !value.history && value.answers.some((answer) => answer.failure);
+          return { value, size: (value.history?.bars.length ?? 0) + 50, freshForMs: failed ? 0 : KEPT_MS };
+        })
+      : await load(run.signal);
+    if (!history) throw this.whyNot(symbol, answers);
+    return { ...historyOn(history, run.asOf, start), allSplits: history.splits, answers };
+  }
+
+  private async find(
+    symbol: string,
+    { fresh, signal }: Run,
+    since: string | undefined,
+    revisited: boolean,
+    aside: boolean,
+  ): Promise<Found> {
+    const question = { symbol, asOf: dayOf(Date.now()), since, fresh, signal, revisited, aside };
+    const sources = this.roster.having("prices");
+    const answers: Answer[] = [];
+    let history: PriceHistory | undefined;
+    for (const source of sources) {
+      const vital = !aside && source === sources.at(-1) && answers.some((answer) => answer.failure);
+      const { value, ...answer } = await this.roster.ask(source, "prices", { ...question, vital });
+      answers.push(answer);
+      history = value ?? history;
+      if (value?.bars.length) break;
+    }
+    return { history, answers };
+  }
+
+  private whyNot(symbol: string, answers: readonly Answer[]): CouncilError {
+    const failed = answers.filter((answer) => answer.failure);
+    const own = failed.map((answer) => answer.failure?.error).find((error) => error instanceof CouncilError);
+    if (own?.code === "UNKNOWN_SYMBOL") return own;
+    if (!answers.length)
+      return new CouncilError("NO_PRICES", "No source gives prices. Add one that does, such as Yahoo.");
+    const denied = answers.some((answer) => !answer.failure && this.roster.isEssential(answer.source));
+    if (denied || !failed.length) {
+      return new CouncilError(
+        "UNKNOWN_SYMBOL",
+        `No source knows ${symbol}. Check its spelling and exchange suffix, or find it with \`stock-council search NAME\`.`,
+      );
+    }
+    const causes = listOf(
+      failed.map(({ source, failure }) => `${source} is unavailable (${failure?.cause})`),
+    );
+    return new CouncilError(
+      "SOURCE_UNAVAILABLE",
+      `No prices for ${symbol}: ${causes}. Check the network, or try again in a few minutes.`,
+    );
+  }
+}

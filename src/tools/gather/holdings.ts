@@ -1,0 +1,56 @@
+import PQueue from "p-queue";
+import { whyNotTrading } from "../../domain/bars.js";
+import type { MarketData } from "../../domain/contracts/market-data.js";
+import { CouncilError } from "../../domain/errors.js";
+import type { HeldListing } from "../../domain/snapshot/snapshot.js";
+import { parseTicker } from "../../domain/symbols.js";
+import type { Histories } from "./histories.js";
+import { closesOf } from "./markets.js";
+import { foundIn, type Roster } from "./roster.js";
+import type { Run } from "./run.js";
+
+const HALF_YEAR_DAYS = 190;
+const AT_ONCE = 25;
+
+type Holdings = Awaited<ReturnType<MarketData["holdings"]>>;
+
+async function price(roster: Roster, histories: Histories, ticker: string, run: Run): Promise<HeldListing> {
+  const symbol = parseTicker(ticker);
+  const [{ history, fault }, profiles] = await Promise.all([
+    histories.read(symbol, run, { days: HALF_YEAR_DAYS, aside: true }),
+    roster.inTurn("profile", { ...run, symbol, aside: true, revisited: true }),
+  ]);
+  const problem = fault ?? whyNotTrading(history.bars.slice(-1), run.asOf);
+  if (problem) throw new CouncilError("NO_PRICES", `${symbol} ${problem}.`);
+  const { sector, country } = foundIn(profiles) ?? {};
+  return {
+    symbol,
+    currency: history.currency,
+    ...(sector && { sector }),
+    ...(country && { country }),
+    closes: closesOf(history),
+  };
+}
+
+/** Prices each holding once, whatever its kind, and says why for each one that cannot be priced. */
+export async function gatherHoldings(
+  roster: Roster,
+  histories: Histories,
+  tickers: readonly string[],
+  run: Run,
+): Promise<Holdings> {
+  const results = await new PQueue({ concurrency: AT_ONCE }).addAll(
+    [...new Set(tickers)].map(
+      (ticker) => () =>
+        price(roster, histories, ticker, run).catch((error: unknown) => {
+          if (error instanceof CouncilError) return { ticker, reason: error.message };
+          throw error;
+        }),
+    ),
+  );
+  const priced = results.filter((result) => "symbol" in result);
+  return {
+    priced: [...new Map(priced.map((holding) => [holding.symbol, holding])).values()],
+    unpriced: results.filter((result) => "reason" in result),
+  };
+}

@@ -1,0 +1,42 @@
+import type { Part } from "../../domain/contracts/source.js";
+import type { Gap } from "../../domain/facts.js";
+import { listOf } from "../../domain/text.js";
+import type { Answer } from "./roster.js";
+
+/** Each part's name for a reader and the area that misses it, the weightiest first. */
+const PARTS: Readonly<Record<Part, readonly [name: string, topic: string]>> = {
+  statements: ["statements", "fundamentals"],
+  metrics: ["key figures", "fundamentals"],
+  prices: ["prices", "market"],
+  headlines: ["headlines", "news"],
+  filings: ["filings", "news"],
+  posts: ["posts", "sentiment"],
+  pageViews: ["page views", "sentiment"],
+  profile: ["profile", "company"],
+  quote: ["quote", "market"],
+  peers: ["peers", "fundamentals"],
+  coverage: ["analyst coverage", "sentiment"],
+  ownership: ["ownership", "sentiment"],
+  ratingChanges: ["rating changes", "news"],
+  calendar: ["coming dates", "news"],
+  insiderTrades: ["insider trades", "insiders"],
+  options: ["options", "options"],
+  shortInterest: ["short interest", "shortInterest"],
+};
+const ORDER = Object.keys(PARTS);
+
+/** One gap for each source and cause, in an order that does not depend on which answered first. */
+export function outageGaps(answers: readonly Answer[], hasStatements: boolean): Gap[] {
+  const outages = new Map<string, Part[]>();
+  const inOrder = answers.toSorted((a, b) => ORDER.indexOf(a.part) - ORDER.indexOf(b.part));
+  for (const { source, part, failure } of inOrder) {
+    if (!failure) continue;
+    const outage = `${source} was unavailable (${failure.cause})`;
+    outages.set(outage, [...(outages.get(outage) ?? []), part]);
+  }
+  return [...outages].map(([outage, parts]) => ({
+    topic: PARTS[parts[0] ?? "prices"][1],
+    reason: `The source ${outage}, so this run is without its ${listOf(parts.map((part) => PARTS[part][0]))}.`,
+    serious: !hasStatements && parts.includes("statements"),
+  }));
+}

@@ -1,0 +1,70 @@
+import { CouncilError } from "../../domain/errors.js";
+import { exchangeOf } from "../../domain/exchanges.js";
+import type { Gap } from "../../domain/facts.js";
+import type { Peer } from "../../domain/snapshot/snapshot.js";
+import { parseTicker } from "../../domain/symbols.js";
+import { listOf } from "../../domain/text.js";
+import { type Answer, foundIn, type Question, type Roster } from "./roster.js";
+
+const MAX_CANDIDATES = 6;
+const MAX_NAMED = 20;
+
+/** The peers that a user named, in Yahoo's spelling. */
+export function parsePeers(tickers: readonly string[] = []): string[] {
+  if (tickers.length > MAX_NAMED)
+    throw new CouncilError("BAD_OPTION", `${tickers.length} peers are too many. Name at most ${MAX_NAMED}.`);
+  return tickers.map(parseTicker);
+}
+
+/** The sources' suggestions, taken from each in turn so that none crowds the others out. */
+function candidatesIn(answers: readonly Answer<"peers">[]): string[] {
+  const ranked = answers.flatMap(({ value = [] }) => value.map((ticker, rank) => ({ ticker, rank })));
+  return ranked
+    .sort((a, b) => a.rank - b.rank)
+    .flatMap(({ ticker }) => {
+      try {
+        return [parseTicker(ticker)];
+      } catch {
+        return [];
+      }
+    });
+}
+
+/** Each peer's industry and metrics, all at once. */
+export async function gatherPeers(
+  roster: Roster,
+  question: Question,
+  names: readonly string[],
+): Promise<{ peers: Peer[]; answers: Answer[]; gaps: Gap[] }> {
+  const named = names.length > 0;
+  const answers = named ? [] : await roster.atOnce("peers", question);
+  const symbols = [...new Set(named ? names : candidatesIn(answers))]
+    .filter((symbol) => symbol !== question.symbol)
+    .slice(0, named ? MAX_NAMED : MAX_CANDIDATES);
+  // A mere suggestion is not worth a paid call to a source that fills in.
+  const sources = (part: "profile" | "metrics") =>
+    roster.having(part).filter((source) => named || roster.isEssential(source.name));
+
+  const found = await Promise.all(
+    symbols.map(async (symbol) => {
+      const about = { ...question, symbol, profile: undefined, aside: true };
+      const [profiles, figures] = await Promise.all([
+        roster.inTurn("profile", about, sources("profile")),
+        roster.inTurn("metrics", about, sources("metrics")),
+      ]);
+      const { industry, currency = exchangeOf(symbol)?.currency } = foundIn(profiles) ?? {};
+      const metrics = foundIn(figures);
+      const peer =
+        metrics && currency ? { symbol, named, ...(industry && { industry }), currency, metrics } : undefined;
+      return { symbol, peer, cause: figures.find((answer) => answer.failure)?.failure?.cause };
+    }),
+  );
+  const missing = found.filter(({ peer, cause }) => !peer && (named || cause));
+  const cause = missing.find((one) => one.cause)?.cause ?? "no source has figures";
+  const reason = `The peer comparison leaves out ${listOf(missing.map((one) => one.symbol))} (${cause}).`;
+  return {
+    peers: found.flatMap(({ peer }) => peer ?? []),
+    answers,
+    gaps: missing.length ? [{ topic: "fundamentals", reason, serious: false }] : [],
+  };
+}

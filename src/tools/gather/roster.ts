@@ -1,0 +1,159 @@
+import type { Part, Parts, Query, Source } from "../../domain/contracts/source.js";
+import { messageOf } from "../../domain/errors.js";
+import { plainText } from "../../domain/text.js";
+import { HttpFailure, redact } from "../http/failure.js";
+import { untilAborted } from "../http/memo.js";
+import type { HttpLayer, HttpScope } from "../http.js";
+import { cleanPart } from "./clean.js";
+
+/** Under five seconds, with room for the rest of the run. */
+const OPTIONAL_MS = 4500;
+const ESSENTIAL_MS = 15_000;
+/** A source that is answering other runs is busy, not silent, and is waited for up to this long. */
+const BUSY_MS = 30_000;
+/** How long a source that is down is left alone. */
+const OPTIONAL_REST_MS = 60_000;
+const ESSENTIAL_REST_MS = 15_000;
+
+export interface Question extends HttpScope, Pick<Query, "symbol" | "asOf" | "since"> {
+  profile?: Query["profile"];
+  /** The run cannot go on without the answer. */
+  vital?: boolean;
+  /** It is about another symbol than the run's own, such as an index or a peer. */
+  aside?: boolean;
+}
+
+/** What one source said. With neither `value` nor `failure`, it does not cover the listing. */
+export interface Answer<P extends Part = Part> {
+  source: string;
+  part: P;
+  value?: Parts[P];
+  failure?: { cause: string; error: unknown };
+}
+
+/** The sources of one council, and what is known of their health. */
+export class Roster {
+  private readonly resting = new Map<string, { until: number; failure: Answer["failure"] }>();
+  private readonly answeredAt = new Map<string, number>();
+
+  constructor(
+    readonly sources: readonly Source[],
+    readonly http: HttpLayer,
+    private readonly secrets: readonly string[],
+  ) {}
+
+  having(part: Part): Source[] {
+    return this.sources.filter((source) => typeof source[part] === "function");
+  }
+
+  isEssential(name: string): boolean {
+    const marked = this.sources.filter((source) => source.essential);
+    return (marked.length ? marked : this.sources.slice(0, 1)).some((source) => source.name === name);
+  }
+
+  causeOf(error: unknown): string {
+    const safe = redact(messageOf(error), this.secrets).replace(/https?:\/\/\S+/g, "its address");
+    return plainText(safe, 160).replace(/\.$/, "") || "it failed";
+  }
+
+  /** Asks one source for one part. It throws only when the caller aborts. */
+  async ask<P extends Part>(source: Source, part: P, question: Question): Promise<Answer<P>> {
+    const answer = { source: source.name, part };
+    const essential = this.isEssential(source.name);
+    // One dead endpoint or symbol must not cut a run off from the rest of the source that it depends on.
+    const restKey =
+      essential || question.vital
+        ? `${source.name} ${part} ${question.aside ? question.symbol : ""}`
+        : source.name;
+    const rest = this.resting.get(restKey);
+    if (rest && rest.until > Date.now()) return { ...answer, failure: rest.failure };
+    try {
+      const given = await this.inTime(
+        source,
+        part,
+        question,
+        essential || question.vital ? ESSENTIAL_MS : OPTIONAL_MS,
+      );
+      const value = cleanPart(part, given, source.name);
+      if (value) this.answeredAt.set(`${source.name} ${part}`, Date.now());
+      return { ...answer, value };
+    } catch (error) {
+      question.signal?.throwIfAborted();
+      const failure = { cause: this.causeOf(error), error };
+      const kind = error instanceof HttpFailure ? error.kind : "invalid";
+      if (kind === "silent" || (!essential && kind !== "invalid" && kind !== "refused")) {
+        for (const [key, { until }] of this.resting) if (until <= Date.now()) this.resting.delete(key);
+        this.resting.set(restKey, {
+          until: Date.now() + (essential ? ESSENTIAL_REST_MS : OPTIONAL_REST_MS),
+          failure,
+        });
+      }
+      return { ...answer, failure };
+    }
+  }
+
+  private async inTime(source: Source, part: Part, question: Question, patienceMs: number): Promise<unknown> {
+    const { symbol, asOf, since, fresh, revisited, signal: caller } = question;
+    caller?.throwIfAborted();
+    const controller = new AbortController();
+    const { signal } = controller;
+    const abort = (): void => controller.abort(caller?.reason);
+    const began = Date.now();
+    let timer: NodeJS.Timeout | undefined;
+    let settled = false;
+    const wait = (): void => {
+      clearTimeout(timer);
+      if (settled) return;
+      const from = Date.now();
+      timer = setTimeout(() => {
+        const busy =
+          (this.answeredAt.get(`${source.name} ${part}`) ?? 0) > from && Date.now() - began < BUSY_MS;
+        if (busy) wait();
+        else controller.abort(new HttpFailure("silent", `no answer in ${patienceMs / 1000} s`));
+      }, patienceMs);
+    };
+    // Time spent waiting for the profile is another source's, not this one's.
+    const profile: Query["profile"] = async () => {
+      if (!question.profile) return undefined;
+      clearTimeout(timer);
+      return question.profile().finally(wait);
+    };
+    caller?.addEventListener("abort", abort);
+    wait();
+    try {
+      const http = this.http.for({ signal, fresh, revisited });
+      return await untilAborted<unknown>(
+        Promise.resolve(source[part]?.({ symbol, asOf, since, profile, http, signal })),
+        signal,
+      );
+    } finally {
+      settled = true;
+      clearTimeout(timer);
+      caller?.removeEventListener("abort", abort);
+    }
+  }
+
+  /** Asks the sources in order until one has the part, and gives every answer on the way. */
+  async inTurn<P extends Part>(
+    part: P,
+    question: Question,
+    sources = this.having(part),
+  ): Promise<Answer<P>[]> {
+    const answers: Answer<P>[] = [];
+    for (const source of sources) {
+      const answer = await this.ask(source, part, question);
+      answers.push(answer);
+      if (answer.value && !(Array.isArray(answer.value) && answer.value.length === 0)) break;
+    }
+    return answers;
+  }
+
+  atOnce<P extends Part>(part: P, question: Question, sources = this.having(part)): Promise<Answer<P>[]> {
+    return Promise.all(sources.map((source) => this.ask(source, part, question)));
+  }
+}
+
+/** The last value among answers, which after `inTurn` is the one that ended the search. */
+export function foundIn<P extends Part>(answers: readonly Answer<P>[]): Parts[P] | undefined {
+  return answers.findLast((answer) => answer.value)?.value;
+}

@@ -1,0 +1,46 @@
+import { setMaxListeners } from "node:events";
+import type { Reading } from "../../domain/contracts/market-data.js";
+import { dayOf } from "../../domain/dates.js";
+import { CouncilError } from "../../domain/errors.js";
+import { daySchema } from "../../domain/snapshot/prices.js";
+import { plainText } from "../../domain/text.js";
+
+/** One reading of the sources, with its day settled. */
+export interface Run {
+  asOf: string;
+  /** False for a past day, when replies are also kept for the other days that a backtest will ask about. */
+  live: boolean;
+  fresh: boolean;
+  signal: AbortSignal;
+}
+
+/** Does `work` for a reading, and if it fails stops whatever it left in flight. */
+export async function withRun<Value>(reading: Reading, work: (run: Run) => Promise<Value>): Promise<Value> {
+  const today = dayOf(Date.now());
+  const { asOf = today, fresh = false, signal } = reading;
+  if (!daySchema.safeParse(asOf).success) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      `The as-of day "${plainText(String(asOf), 40)}" is not a date. Write it like 2024-05-10.`,
+    );
+  }
+  if (asOf > today) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      `The as-of day ${asOf} is in the future. Give ${today} (today, in UTC) or earlier.`,
+    );
+  }
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  const abort = (): void => controller.abort();
+  signal?.addEventListener("abort", abort);
+  try {
+    signal?.throwIfAborted();
+    return await work({ asOf, live: asOf === today, fresh, signal: controller.signal });
+  } catch (error) {
+    abort();
+    throw signal?.aborted ? new CouncilError("ABORTED", "The run was stopped while it fetched data.") : error;
+  } finally {
+    signal?.removeEventListener("abort", abort);
+  }
+}

@@ -1,0 +1,110 @@
+import { whyNotTrading } from "../../domain/bars.js";
+import type { SnapshotRequest } from "../../domain/contracts/market-data.js";
+import { CouncilError } from "../../domain/errors.js";
+import { exchangeOf } from "../../domain/exchanges.js";
+import type { Snapshot } from "../../domain/snapshot/snapshot.js";
+import { gatherCompany } from "./company.js";
+import { DECADE_DAYS, type Histories, type HistoryReading } from "./histories.js";
+import { gatherHoldings } from "./holdings.js";
+import { gatherIndex, gatherMacro, gatherRates } from "./markets.js";
+import { outageGaps } from "./outages.js";
+import type { Roster } from "./roster.js";
+import type { Run } from "./run.js";
+
+function notAShare(symbol: string, kind: string): CouncilError {
+  const article = /^[aeiou]/i.test(kind) ? "an" : "a";
+  return new CouncilError(
+    "NOT_A_SHARE",
+    `${symbol} is ${article} ${kind}, not a company's share. Give a company's ticker, such as AAPL or HSBA.L.`,
+  );
+}
+
+/** The listing's prices, if it is a share that was trading on the day. */
+async function tradedShare(histories: Histories, symbol: string, run: Run): Promise<HistoryReading> {
+  const reading = await histories.read(symbol, run, { days: DECADE_DAYS });
+  const { history, fault } = reading;
+  if (history.kind !== "share") throw notAShare(symbol, history.kind);
+  if (fault)
+    throw new CouncilError(
+      "NO_PRICES",
+      `${symbol} ${fault}. Its prices cannot be trusted: check them with your broker.`,
+    );
+  const stopped = whyNotTrading(history.bars, run.asOf);
+  if (stopped) {
+    const advice = history.bars.length
+      ? "It may be suspended or delisted: check the ticker, or analyse an earlier day with --as-of"
+      : "Check the ticker and the day";
+    throw new CouncilError("NO_PRICES", `${symbol} ${stopped}. ${advice}.`);
+  }
+  return reading;
+}
+
+/** Asks every source at once, and then for the rates of the currencies that their answers are in. */
+export async function gatherSnapshot(
+  roster: Roster,
+  histories: Histories,
+  symbol: string,
+  request: SnapshotRequest,
+  run: Run,
+): Promise<Snapshot> {
+  if (symbol.startsWith("^")) throw notAShare(symbol, "index");
+  if (symbol.includes("="))
+    throw notAShare(symbol, symbol.endsWith("X") ? "currency pair" : "futures contract");
+  const listing = tradedShare(histories, symbol, run);
+  const likely = [exchangeOf(symbol)?.currency, ...request.currencies];
+  const [
+    { history: prices, notes, answers: priceAnswers },
+    { answers, ...company },
+    benchmark,
+    held,
+    markets,
+    early,
+  ] = await Promise.all([
+    listing,
+    gatherCompany(roster, symbol, request, run, listing),
+    gatherIndex(histories, symbol, run),
+    gatherHoldings(roster, histories, request.holdings ?? [], run),
+    request.extras?.includes("macro")
+      ? listing.then(({ history }) => gatherMacro(histories, history.currency, run))
+      : undefined,
+    gatherRates(histories, likely, run),
+  ]);
+  const stated = [
+    prices,
+    ...company.statements,
+    ...company.metrics,
+    ...held.priced,
+    ...company.peers.flatMap((peer) => [peer, peer.metrics]),
+  ];
+  const late = await gatherRates(
+    histories,
+    stated.map(({ currency }) => currency).filter((currency) => !likely.includes(currency)),
+    run,
+  );
+
+  return {
+    symbol,
+    asOf: run.asOf,
+    origin: roster.sources.some((source) => source.fictional) ? "demo" : run.live ? "live" : "asOf",
+    prices,
+    ...(benchmark.index && { index: benchmark.index }),
+    ...(markets && { macro: markets.macro }),
+    rates: { ...early.rates, ...late.rates },
+    ...company,
+    holdings: held.priced,
+    gaps: [
+      ...notes,
+      ...outageGaps([...priceAnswers, ...answers], company.statements.length > 0),
+      ...company.gaps,
+      ...benchmark.gaps,
+      ...early.gaps,
+      ...late.gaps,
+      ...(markets?.gaps ?? []),
+      ...held.unpriced.map(({ reason }) => ({
+        topic: "portfolio",
+        reason: `A holding could not be priced. ${reason}`,
+        serious: false,
+      })),
+    ],
+  };
+}

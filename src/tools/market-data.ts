@@ -1,0 +1,105 @@
+import type { MarketData, Reading } from "../domain/contracts/market-data.js";
+import type { Http, Source } from "../domain/contracts/source.js";
+import { CouncilError } from "../domain/errors.js";
+import { parseTicker } from "../domain/symbols.js";
+import { plainText } from "../domain/text.js";
+import { Histories } from "./gather/histories.js";
+import { gatherHoldings } from "./gather/holdings.js";
+import { gatherRates } from "./gather/markets.js";
+import { parsePeers } from "./gather/peers.js";
+import { Roster } from "./gather/roster.js";
+import { withRun } from "./gather/run.js";
+import { gatherSnapshot } from "./gather/snapshot.js";
+import { untilAborted } from "./http/memo.js";
+import { createHttp, type HttpOptions } from "./http.js";
+
+const MAX_SEARCH_LENGTH = 100;
+const MAX_MATCHES = 25;
+const MAX_SCREENED = 1000;
+
+export interface MarketDataOptions extends HttpOptions {
+  /** In order of preference. */
+  sources: readonly Source[];
+}
+
+/** All the sources as one, with the requests, limits and caches that a council's runs share. */
+export function createMarketData({ sources, ...options }: MarketDataOptions): MarketData {
+  const roster = new Roster(sources, createHttp(options), options.secrets ?? []);
+  const histories = new Histories(roster);
+
+  /** The first list that a source with this ability gives. */
+  function lookUp<Item>(
+    ability: "search" | "screener",
+    reading: Reading,
+    ask: (source: Source, http: Http) => Promise<Item[]> | undefined,
+  ): Promise<Item[]> {
+    return withRun(reading, async (run) => {
+      const able = sources.filter((source) => source[ability]);
+      if (!able.length)
+        throw new CouncilError("BAD_OPTION", `None of the sources has a ${ability}. Add Yahoo.`);
+      let failure: string | undefined;
+      for (const source of able) {
+        try {
+          const found = await untilAborted(Promise.resolve(ask(source, roster.http.for(run))), run.signal);
+          if (found?.length) return found;
+        } catch (error) {
+          if (error instanceof CouncilError || run.signal.aborted) throw error;
+          failure ??= `${source.name} is unavailable (${roster.causeOf(error)})`;
+        }
+      }
+      if (!failure) return [];
+      throw new CouncilError(
+        "SOURCE_UNAVAILABLE",
+        `The ${ability} failed: ${failure}. Check the network, or try again in a few minutes.`,
+      );
+    });
+  }
+
+  return {
+    async snapshot(ticker, request) {
+      const [symbol, peers] = [parseTicker(ticker), parsePeers(request.peers)];
+      return withRun(request, (run) => gatherSnapshot(roster, histories, symbol, { ...request, peers }, run));
+    },
+
+    prices: (ticker, reading = {}) =>
+      withRun(reading, async (run) => {
+        const symbol = parseTicker(ticker);
+        const { history, fault } = await histories.read(symbol, run, {});
+        const problem = fault ?? (history.bars.length ? undefined : `has no prices on or before ${run.asOf}`);
+        if (problem)
+          throw new CouncilError("NO_PRICES", `${symbol} ${problem}. Check the ticker and the day.`);
+        return history;
+      }),
+
+    rates: (currencies, reading = {}) =>
+      withRun(reading, async (run) => (await gatherRates(histories, currencies, run)).rates),
+
+    holdings: (tickers, reading = {}) =>
+      withRun(reading, (run) => gatherHoldings(roster, histories, tickers, run)),
+
+    async search(text, reading = {}) {
+      const words = plainText(text, MAX_SEARCH_LENGTH + 1);
+      if (!words || words.length > MAX_SEARCH_LENGTH) {
+        throw new CouncilError(
+          "BAD_OPTION",
+          `Search for a company's name or ISIN, of 1 to ${MAX_SEARCH_LENGTH} characters.`,
+        );
+      }
+      const matches = await lookUp("search", reading, (source, http) => source.search?.(words, http));
+      return matches.slice(0, MAX_MATCHES).map(({ symbol, name, exchange, kind }) => ({
+        symbol: plainText(symbol, 40),
+        name: plainText(name, 120),
+        exchange: plainText(exchange, 40),
+        kind: plainText(kind, 40),
+      }));
+    },
+
+    async screener(id, count, reading = {}) {
+      if (!Number.isInteger(count) || count < 1 || count > MAX_SCREENED) {
+        throw new CouncilError("BAD_OPTION", `A screener gives 1 to ${MAX_SCREENED} symbols, not ${count}.`);
+      }
+      const symbols = await lookUp("screener", reading, (source, http) => source.screener?.(id, count, http));
+      return [...new Set(symbols.slice(0, count).map((symbol) => plainText(symbol, 40)))];
+    },
+  };
+}

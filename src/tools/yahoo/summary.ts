@@ -1,0 +1,194 @@
+import { z } from "zod";
+import type { Parts } from "../../domain/contracts/source.js";
+import { addDays } from "../../domain/dates.js";
+import { majorUnit } from "../../domain/money.js";
+import type { InsiderTrade, RatingChange } from "../../domain/snapshot/company.js";
+import { parseMetrics } from "./metrics.js";
+import { day, figure, group, rows, source, text } from "./wire.js";
+
+export const SUMMARY_MODULES = [
+  "price",
+  "assetProfile",
+  "summaryDetail",
+  "defaultKeyStatistics",
+  "financialData",
+  "earningsTrend",
+  "recommendationTrend",
+  "upgradeDowngradeHistory",
+  "calendarEvents",
+  "insiderTransactions",
+] as const;
+
+/** The parts that one quoteSummary reply holds. */
+export type Summary = Partial<
+  Pick<
+    Parts,
+    | "profile"
+    | "quote"
+    | "metrics"
+    | "coverage"
+    | "ratingChanges"
+    | "ownership"
+    | "calendar"
+    | "insiderTrades"
+    | "shortInterest"
+  >
+> & { inSession: boolean };
+
+const summarySchema = z.object({
+  price: group({ longName: text, shortName: text, currency: text, marketState: text }),
+  assetProfile: group({ country: text, sector: text, industry: text, longBusinessSummary: text }),
+  summaryDetail: group({ bid: figure, ask: figure }),
+  defaultKeyStatistics: group({
+    heldPercentInstitutions: figure,
+    heldPercentInsiders: figure,
+    sharesShort: figure,
+    sharesShortPriorMonth: figure,
+    shortPercentOfFloat: figure,
+    shortRatio: figure,
+    dateShortInterest: day,
+  }),
+  financialData: group({ numberOfAnalystOpinions: figure, targetMeanPrice: figure }),
+  recommendationTrend: group({
+    trend: rows({
+      period: text,
+      strongBuy: figure,
+      buy: figure,
+      hold: figure,
+      sell: figure,
+      strongSell: figure,
+    }),
+  }),
+  upgradeDowngradeHistory: group({
+    history: rows({ epochGradeDate: day, firm: text, toGrade: text, action: text }),
+  }),
+  calendarEvents: group({ earnings: group({ earningsDate: z.array(day) }), exDividendDate: day }),
+  insiderTransactions: group({
+    transactions: rows({
+      startDate: day,
+      filerName: text,
+      transactionText: text,
+      shares: figure,
+      value: figure,
+    }),
+  }),
+});
+type Modules = z.infer<typeof summarySchema>;
+
+const DIRECTIONS = new Map<string | undefined, RatingChange["direction"]>([
+  ["up", "up"],
+  ["down", "down"],
+  ["init", "new"],
+]);
+
+/** A part with its source, unless none of its fields is known. */
+function known<Fields extends object>(fields: Fields): (Fields & { source: string }) | undefined {
+  return Object.values(fields).some((value) => value !== undefined) ? { source, ...fields } : undefined;
+}
+
+function coverageOf(
+  { financialData, recommendationTrend }: Modules,
+  divisor: number | undefined,
+): Summary["coverage"] {
+  const {
+    strongBuy = 0,
+    buy = 0,
+    hold = 0,
+    sell = 0,
+    strongSell = 0,
+  } = recommendationTrend?.trend?.find((row) => row.period === "0m") ?? {};
+  const rated = strongBuy + buy + hold + sell + strongSell;
+  const target = financialData?.targetMeanPrice;
+  return known({
+    analysts: financialData?.numberOfAnalystOpinions ?? (rated || undefined),
+    ratings: rated ? { buy: strongBuy + buy, hold, sell: sell + strongSell } : undefined,
+    meanTarget: target && divisor ? target / divisor : undefined,
+  });
+}
+
+function ratingChangesOf({ upgradeDowngradeHistory }: Modules, since: string): RatingChange[] | undefined {
+  return upgradeDowngradeHistory?.history?.flatMap(
+    ({ epochGradeDate: date, firm, toGrade: grade, action }) => {
+      const direction = DIRECTIONS.get(action);
+      return date && date >= since && firm && grade && direction
+        ? [{ source, date, firm, direction, grade }]
+        : [];
+    },
+  );
+}
+
+function insiderTradesOf(
+  { insiderTransactions }: Modules,
+  currency: string | undefined,
+): InsiderTrade[] | undefined {
+  return insiderTransactions?.transactions?.flatMap(
+    ({ startDate: date, filerName: name, transactionText = "", shares, value }) => {
+      const side = /^(purchase|bought) at/i.test(transactionText)
+        ? "buy"
+        : /^(sale|sold) at/i.test(transactionText)
+          ? "sell"
+          : undefined;
+      // Yahoo does not say which currency a value is in, and for listings abroad it is not theirs.
+      return date && name && side && shares
+        ? [{ source, date, name, side, shares, value: currency === "USD" ? value : undefined }]
+        : [];
+    },
+  );
+}
+
+/** Reads an unvalidated quoteSummary result. */
+export function parseSummary(result: unknown, today: string): Summary {
+  const modules = summarySchema.safeParse(result).data;
+  if (!modules) return { inSession: false };
+  const {
+    price,
+    assetProfile: about,
+    summaryDetail,
+    defaultKeyStatistics: statistics,
+    calendarEvents,
+  } = modules;
+  const { currency, divisor } = price?.currency ? majorUnit(price.currency) : {};
+  const name = price?.longName ?? price?.shortName;
+  const inSession = price?.marketState === "REGULAR";
+  const { bid, ask } = summaryDetail ?? {};
+  return {
+    inSession,
+    profile: name
+      ? {
+          source,
+          name,
+          currency,
+          country: about?.country,
+          sector: about?.sector,
+          industry: about?.industry,
+          description: about?.longBusinessSummary,
+        }
+      : undefined,
+    quote:
+      inSession && divisor && bid && ask && ask >= bid
+        ? { source, bid: bid / divisor, ask: ask / divisor }
+        : undefined,
+    metrics: parseMetrics(result),
+    coverage: coverageOf(modules, divisor),
+    ratingChanges: ratingChangesOf(modules, addDays(today, -365)),
+    ownership: known({
+      institutions: statistics?.heldPercentInstitutions,
+      insiders: statistics?.heldPercentInsiders,
+    }),
+    calendar: known({
+      nextResults: calendarEvents?.earnings?.earningsDate.find((date) => date && date >= today),
+      exDividend: calendarEvents?.exDividendDate,
+    }),
+    insiderTrades: insiderTradesOf(modules, currency),
+    shortInterest: statistics?.sharesShort
+      ? {
+          source,
+          date: statistics.dateShortInterest,
+          shares: statistics.sharesShort,
+          sharesMonthBefore: statistics.sharesShortPriorMonth,
+          shareOfFloat: statistics.shortPercentOfFloat,
+          daysToCover: statistics.shortRatio,
+        }
+      : undefined,
+  };
+}
