@@ -1,0 +1,45 @@
+import type { Analysis } from "../../domain/analysis.js";
+import { type AnalysisDiff, type Change, diffAnalyses } from "../../domain/diff.js";
+import { findRecord } from "../../memory/lookup.js";
+import type { Document, Section } from "../../report/document.js";
+import { renderText } from "../../report/render/text.js";
+import { print, screen } from "../output.js";
+import { withStore } from "../with-store.js";
+
+function sectionOf(title: string, changes: readonly Change[]): Section {
+  const rows = changes.map(({ label, from, to }) => [label, from, to]);
+  return { title, blocks: [{ type: "table", columns: ["", "From", "To"], rows }] };
+}
+
+function documentOf(before: Analysis, after: Analysis, { reasons, ...changes }: AnalysisDiff): Document {
+  const named = ({ instrument, asOf, id }: Analysis): string => `${instrument.symbol} on ${asOf} (${id})`;
+  const same = Object.values(changes).every((some) => !some.length)
+    ? "Nothing changed"
+    : "The decision did not change";
+  return {
+    title: `From ${named(before)} to ${named(after)}`,
+    sections: [
+      {
+        blocks: [
+          !changes.decision.length && { type: "paragraph", text: `${same}: it is ${after.decision.action}.` },
+        ],
+      },
+      sectionOf("Decision", changes.decision),
+      { title: "Why", blocks: [{ type: "list", items: reasons }] },
+      sectionOf("Settings", changes.settings),
+      sectionOf("Checks", changes.checks),
+      sectionOf("Views", changes.views),
+      sectionOf("Facts", changes.facts),
+      sectionOf("Gaps", changes.gaps),
+    ],
+  };
+}
+
+export async function diff(from: string, to: string, { json }: { json?: boolean }): Promise<void> {
+  await withStore(async (store) => {
+    const before = (await findRecord(store, from)).analysis;
+    const after = (await findRecord(store, to)).analysis;
+    const changes = diffAnalyses(before, after);
+    print(json ? JSON.stringify(changes) : renderText(documentOf(before, after, changes), screen()));
+  });
+}

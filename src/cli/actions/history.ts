@@ -1,0 +1,50 @@
+import type { AnalysisSummary } from "../../domain/contracts/store.js";
+import { formatMoney } from "../../domain/format.js";
+import { parseTicker } from "../../domain/symbols.js";
+import { type Cell, type Column, table } from "../../report/table.js";
+import type { HistoryFlags } from "../commands/history.js";
+import { hasColour, notify, print } from "../output.js";
+import { withStore } from "../with-store.js";
+
+const COLUMNS: readonly Column[] = [
+  "Id",
+  "As of",
+  "Ticker",
+  "Action",
+  "Intent",
+  "Conviction",
+  { title: "Close", align: "right" },
+  "",
+];
+const TONES = { BUY: "good", HOLD: undefined, SELL: "bad" } as const;
+const ORIGINS = { live: "", asOf: "made in hindsight", backtest: "backtest", demo: "demo" } as const;
+
+function rowOf(one: AnalysisSummary): Cell[] {
+  const notes = [ORIGINS[one.origin], one.status === "degraded" && "degraded"].filter(Boolean);
+  return [
+    one.id,
+    one.asOf,
+    one.symbol,
+    { text: one.action, tone: TONES[one.action] },
+    one.intent,
+    one.conviction,
+    formatMoney(one.close, one.currency),
+    { text: notes.join(", "), tone: "muted" },
+  ];
+}
+
+export async function history(ticker: string | undefined, { limit, json }: HistoryFlags): Promise<void> {
+  const symbol = ticker === undefined ? undefined : parseTicker(ticker);
+  await withStore(async (store) => {
+    const found = await store.history({ symbol, limit: limit + 1 });
+    const shown = found.slice(0, limit);
+    if (!shown.length) return notify(`No analysis${symbol ? ` of ${symbol}` : ""} is stored yet.`);
+    // No width is given, because an id that wrapped could not be copied.
+    print(
+      json
+        ? shown.map((one) => JSON.stringify(one)).join("\n")
+        : table(COLUMNS, shown.map(rowOf), { colour: hasColour() }),
+    );
+    if (found.length > limit) notify(`There are more than these ${limit}. Raise --limit to see older ones.`);
+  });
+}

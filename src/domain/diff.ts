@@ -1,0 +1,172 @@
+import type { Analysis } from "./analysis.js";
+import { formatMoney, formatNumber, formatValue } from "./format.js";
+
+/** One thing that differs, as a reader would see it. Null is the side on which it is absent. */
+export interface Change {
+  id: string;
+  label: string;
+  from: string | null;
+  to: string | null;
+}
+
+/** What changed from one analysis to another. */
+export interface AnalysisDiff {
+  /** Why the decisions differ, the nearest cause first. Empty when they do not. */
+  reasons: string[];
+  decision: Change[];
+  /** Red flags, the thesis's criteria and the score's items. */
+  checks: Change[];
+  /** The seats' choices and figures. Their prose is not compared. */
+  views: Change[];
+  facts: Change[];
+  gaps: Change[];
+  /** The release, the line-up and the account. */
+  settings: Change[];
+}
+
+/** A value by its id. Where its text rounds, `exact` is what is compared. */
+type Entry = readonly [id: string, label: string, text: string | null | undefined, exact?: unknown];
+
+function compare(before: readonly Entry[], after: readonly Entry[]): Change[] {
+  const [was, now] = [before, after].map((entries) => new Map(entries.map((entry) => [entry[0], entry])));
+  return [...new Map([...before, ...after].map(([id, label]) => [id, label]))].flatMap(([id, label]) => {
+    const [, , from = null, exactFrom] = was?.get(id) ?? [];
+    const [, , to = null, exactTo] = now?.get(id) ?? [];
+    if (from !== to) return { id, label, from, to };
+    return exactFrom === exactTo ? [] : { id, label, from: String(exactFrom), to: String(exactTo) };
+  });
+}
+
+/** "researchManager" as "research manager". */
+function words(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+function decisionOf({ decision, instrument }: Analysis): Entry[] {
+  const { order } = decision;
+  const price = (value: number | null | undefined): string | null =>
+    typeof value === "number" ? formatMoney(value, instrument.currency) : null;
+  return [
+    ["action", "Action", decision.action],
+    ["intent", "Intent", decision.intent],
+    ["conviction", "Conviction", decision.conviction],
+    ["merits", "On its merits", decision.merits],
+    ["shares", "Shares", order && formatNumber(order.shares, 6)],
+    ["entry", "Entry", price(order?.entry)],
+    ["stop", "Stop", price(order?.stop)],
+    ["target", "Target", price(order?.target)],
+    ["limitedBy", "Size limited by", order && words(order.limitedBy)],
+  ];
+}
+
+function checksOf({ validation, thesis, score }: Analysis): Entry[] {
+  return [
+    ...validation.flags.map((flag): Entry => [`flag.${flag.id}`, `Red flag: ${flag.label}`, flag.severity]),
+    ...thesis.criteria.map((one): Entry => [`thesis.${one.id}`, `Thesis: ${one.label}`, one.status]),
+    ...score.items.map((item): Entry => [`score.${item.id}`, `Score: ${item.label}`, item.status]),
+  ];
+}
+
+/** A later round replaces an earlier one, since they share their ids. */
+function viewsOf({ turns }: Analysis): Entry[] {
+  return turns.flatMap(({ seat, report }) =>
+    Object.entries(report)
+      .filter(([, value]) => typeof value !== "object")
+      .map(([field, value]): Entry => [`${seat}.${field}`, `${words(seat)}: ${words(field)}`, String(value)]),
+  );
+}
+
+function factsOf({ facts }: Analysis): Entry[] {
+  return Object.entries(facts).map(([id, fact]) => [id, fact.label, formatValue(fact), fact.value]);
+}
+
+function gapsOf({ gaps }: Analysis): Entry[] {
+  return gaps.map(({ topic }) => {
+    const reasons = gaps.filter((gap) => gap.topic === topic).map((gap) => gap.reason);
+    return [topic, topic, reasons.join(" ")];
+  });
+}
+
+function settingsOf({
+  engineVersion,
+  instrument,
+  lineUp,
+  account,
+  decision,
+  thesis,
+  status,
+}: Analysis): Entry[] {
+  const { models, weights, ...rest } = lineUp;
+  return [
+    ["symbol", "Listing", instrument.symbol],
+    ["engineVersion", "Release", engineVersion],
+    ["thesis", "Thesis", thesis.name],
+    ["horizonDays", "Horizon in days", String(decision.horizonDays)],
+    ["capital", "Capital", formatMoney(account.capital, account.currency)],
+    ["cash", "Cash", formatMoney(account.cash, account.currency)],
+    ["heldShares", "Shares held", formatNumber(account.heldShares, 6)],
+    ["status", "Status", status],
+    ["models", "Models", [...new Set(Object.values(models))].sort().join(", ")],
+    [
+      "weights",
+      "Analysts' weights",
+      weights &&
+        Object.entries(weights)
+          .sort()
+          .map((pair) => pair.join(" "))
+          .join(", "),
+    ],
+    ...Object.entries(rest).map(([id, value]): Entry => [id, `Line-up: ${words(id)}`, value?.toString()]),
+  ];
+}
+
+/** The choices that the decision is made from, the nearest to it first. */
+const DECIDING = [
+  /^portfolioManager\.(action|conviction|authorised)$/,
+  /^researchManager\.recommendation$|^consultant\.agrees$/,
+  /\.signal$/,
+];
+const SIZING = /^trader\.|\.sizePercent$/;
+
+function reasonsFor(before: Analysis, after: Analysis, diff: Omit<AnalysisDiff, "reasons">): string[] {
+  if (!diff.decision.length) return [];
+  const went = ({ label, from, to }: Change): string =>
+    `${label.charAt(0).toUpperCase()}${label.slice(1)} went from ${from} to ${to}.`;
+  const moved = (changes: readonly Change[], pattern: RegExp): string[] =>
+    changes.filter(({ id, from, to }) => pattern.test(id) && from !== null && to !== null).map(went);
+  const blocksOnlyIn = (one: Analysis, other: Analysis): string[] =>
+    one.decision.blockedBy
+      .filter(({ id }) => !other.decision.blockedBy.some((block) => block.id === id))
+      .map(({ reason }) => reason);
+  const overridesOnlyIn = (one: Analysis, other: Analysis): string[] =>
+    one.decision.overrides
+      .filter(
+        ({ field, to }) => !other.decision.overrides.some((was) => was.field === field && was.to === to),
+      )
+      .map(({ reason }) => reason);
+  const bothOrder = before.decision.order && after.decision.order;
+  return [
+    ...blocksOnlyIn(after, before).map((reason) => `A purchase is now blocked: ${reason}`),
+    ...blocksOnlyIn(before, after).map((reason) => `This no longer blocks a purchase: ${reason}`),
+    ...overridesOnlyIn(after, before).map((reason) => `The policy now steps in: ${reason}`),
+    ...overridesOnlyIn(before, after).map((reason) => `The policy no longer steps in for this: ${reason}`),
+    ...DECIDING.flatMap((pattern) => moved(diff.views, pattern)),
+    ...(bothOrder ? [...moved(diff.views, SIZING), ...moved(diff.facts, /^market\.(close|atr14)$/)] : []),
+    ...moved(diff.settings, /./),
+  ];
+}
+
+/** Which facts, checks and views changed between two analyses, and so why the decision did. */
+export function diffAnalyses(before: Analysis, after: Analysis): AnalysisDiff {
+  const changes = (entriesOf: (analysis: Analysis) => Entry[]): Change[] =>
+    compare(entriesOf(before), entriesOf(after));
+  const diff = {
+    decision: changes(decisionOf),
+    checks: changes(checksOf),
+    views: changes(viewsOf),
+    facts: changes(factsOf),
+    gaps: changes(gapsOf),
+    settings: changes(settingsOf),
+  };
+  return { reasons: reasonsFor(before, after, diff), ...diff };
+}

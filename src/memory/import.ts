@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { analysisSchema } from "../domain/analysis.js";
+import type { Store } from "../domain/contracts/store.js";
+import { CouncilError } from "../domain/errors.js";
+import { type AnalysisRecord, recordHash } from "../domain/record.js";
+import { plainText } from "../domain/text.js";
+import { digestOf } from "./digest.js";
+import { type Chunks, numberedLines } from "./lines.js";
+
+/** What an import did. */
+export interface ImportResult {
+  added: number;
+  /** Records that the store already had. */
+  present: number;
+  /** Notes that were new. One that the store already has keeps its value. */
+  notes: number;
+  /** Of the records in the file. */
+  digest: string;
+}
+
+/** After so many bad lines in a row, the file is taken to be something else. */
+const MAX_BAD_RUN = 20;
+const MAX_NAMED = 3;
+
+/** Only what the store reads is checked, since the policy and the snapshot differ between releases. */
+const recordLine = z.object({
+  analysis: analysisSchema.extend({ id: z.string().regex(/^[\w-]{1,100}$/), asOf: z.iso.date() }),
+  key: z.string(),
+  snapshot: z.object({}),
+});
+const noteLine = z.strictObject({ note: z.string(), value: z.string() });
+const closingLine = z.strictObject({ records: z.number(), digest: z.string() });
+
+type Line =
+  { record: AnalysisRecord } | z.infer<typeof noteLine> | z.infer<typeof closingLine> | { problem: string };
+
+function parseLine(text: string): Line {
+  try {
+    const value: unknown = JSON.parse(text);
+    const other = noteLine.safeParse(value).data ?? closingLine.safeParse(value).data;
+    if (other) return other;
+    const issue = recordLine.safeParse(value).error?.issues[0];
+    if (issue?.path.join(".") === "analysis.formatVersion")
+      return { problem: "is in a format that needs a newer release" };
+    if (issue)
+      return {
+        problem: `is not a record (${plainText([issue.path.join("."), issue.message].filter(Boolean).join(": "), 120)})`,
+      };
+    // The value itself goes on, and not the schema's copy of it, which would lack the fields that it does not know.
+    const record = value as AnalysisRecord;
+    if (recordHash(record) === record.analysis.hash) return { record };
+    return { problem: `has been altered: record ${record.analysis.id} does not match its hash` };
+  } catch {
+    return { problem: "is not a whole JSON value" };
+  }
+}
+
+/**
+ * Adds an export's records and notes to a store. It changes nothing that is there, so it is safe to repeat.
+ *
+ * @param chunks The export, as text or bytes in pieces of any size: a file's stream, or `exportStore(other)`.
+ * @throws `BAD_FILE`, naming the lines, if any is bad, altered or missing. The sound ones are imported even so.
+ */
+export async function importStore(store: Store, chunks: Chunks): Promise<ImportResult> {
+  const counts = { added: 0, present: 0, notes: 0 };
+  const problems: string[] = [];
+  const all = new Set<string>();
+  /** The hashes since the last closing line: exports can be joined end to end. */
+  let section = new Set<string>();
+  let closed = false;
+  let badRun = 0;
+
+  async function take(line: Line): Promise<string | undefined> {
+    if ("problem" in line) return line.problem;
+    closed = "digest" in line;
+    if ("note" in line) {
+      if (await store.notes.claim(line.note, line.value)) counts.notes++;
+    } else if ("digest" in line) {
+      const read = section;
+      section = new Set();
+      if (problems.length || digestOf(read) === line.digest) return undefined;
+      return read.size === line.records
+        ? "has a digest that the records before it do not give"
+        : `closes an export of ${line.records} records, but ${read.size} came before it`;
+    } else {
+      const { id, hash } = line.record.analysis;
+      const stored = (await store.get(id))?.analysis;
+      if (stored?.id === id && stored.hash !== hash)
+        return `differs from the record that the store has under the id ${id}`;
+      if (stored?.id !== id) await store.save(line.record);
+      counts[stored?.id === id ? "present" : "added"]++;
+      all.add(hash);
+      section.add(hash);
+    }
+    return undefined;
+  }
+
+  for await (const [number, text] of numberedLines(typeof chunks === "string" ? [chunks] : chunks)) {
+    const problem = await take(parseLine(text));
+    if (problem) problems.push(`Line ${number} ${problem}.`);
+    badRun = problem ? badRun + 1 : 0;
+    if (badRun === MAX_BAD_RUN) break;
+  }
+  if (closed && !problems.length) return { ...counts, digest: digestOf(all) };
+
+  const unnamed = problems.length - MAX_NAMED;
+  const sentences = [
+    ...problems.slice(0, MAX_NAMED),
+    badRun === MAX_BAD_RUN
+      ? `Reading stopped after ${MAX_BAD_RUN} bad lines in a row.`
+      : unnamed > 0 && `Other bad lines: ${unnamed}.`,
+    !problems.length &&
+      (all.size ? "The export is cut short: its closing line is missing." : "There is no export in it."),
+    all.size
+      ? `Sound records added: ${counts.added}; already there: ${counts.present}.`
+      : "No record was imported.",
+    "Give a file just as export wrote it.",
+  ];
+  throw new CouncilError("BAD_FILE", sentences.filter(Boolean).join(" "));
+}

@@ -1,0 +1,48 @@
+import { TextDecoder } from "node:util";
+import { CouncilError } from "../domain/errors.js";
+
+/** A record with ten years of prices is about 0.5 million characters. */
+const MAX_LINE = 50_000_000;
+
+export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
+
+/** PowerShell's `>` writes UTF-16. Without its mark, the first character shows it by a zero byte. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff || second === 0) return "utf-16le";
+  return first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
+}
+
+async function* textOf(chunks: Chunks): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of chunks) {
+    if (typeof chunk === "string") yield chunk;
+    else if (chunk.length) {
+      decoder ??= new TextDecoder(encodingOf(chunk));
+      yield decoder.decode(chunk, { stream: true });
+    }
+  }
+}
+
+/** The lines that are not blank, with their numbers. Unlike `readline`, it gives up on one that never ends. */
+export async function* numberedLines(chunks: Chunks): AsyncGenerator<[number: number, text: string]> {
+  let number = 1;
+  let line = "";
+  let afterReturn = false;
+  for await (const text of textOf(chunks)) {
+    const [start = "", ...others] = (afterReturn ? text.replace(/^\n/, "") : text).split(/\r\n?|\n/);
+    if (text) afterReturn = text.endsWith("\r");
+    line += start;
+    for (const next of others) {
+      if (line.trim()) yield [number, line.trim()];
+      number++;
+      line = next;
+    }
+    if (line.length > MAX_LINE) {
+      throw new CouncilError(
+        "BAD_FILE",
+        `Line ${number} is over 50 million characters, which no record is. Give a file that export wrote.`,
+      );
+    }
+  }
+  if (line.trim()) yield [number, line.trim()];
+}
