@@ -8,15 +8,16 @@ import {
 import type { Analysis } from "../domain/analysis.js";
 import { RISK_MANAGERS, seatsOf } from "./agenda.js";
 import type { Chamber } from "./chamber.js";
-import type { RunOptions } from "./request.js";
 import { CouncilInput, CouncilOutput, CouncilState, roundsOf, type State } from "./state.js";
 import { decideStep, gatherStep, seatSteps } from "./steps.js";
 
 /** The council as a compiled LangGraph: `{ ticker, options }` in, `{ analysis }` out. */
 export type CouncilGraph = CompiledStateGraph<
-  { analysis: Analysis },
-  { ticker?: string; options?: RunOptions },
-  string
+  { ticker: string; analysis: Analysis },
+  { ticker?: string; analysis?: Analysis },
+  string,
+  typeof CouncilInput,
+  typeof CouncilOutput
 >;
 
 export function buildGraph(

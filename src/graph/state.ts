@@ -1,4 +1,5 @@
-import { Annotation, EphemeralValue, type LangGraphRunnableConfig, StateSchema } from "@langchain/langgraph";
+import { Annotation, type LangGraphRunnableConfig, StateSchema } from "@langchain/langgraph";
+import { EphemeralValue } from "@langchain/langgraph/channels";
 import { z } from "zod";
 import { type Analysis, analysisSchema } from "../domain/analysis.js";
 import type { CouncilEvent } from "../domain/events.js";

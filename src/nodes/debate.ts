@@ -105,8 +105,9 @@ export function rebut(opposing: ReturnType<typeof claimsOf>, own: readonly Claim
   const unused = first(own.length, own);
   return opposing
     .flatMap(({ ref, evidence, field }) => {
-      const question = field !== "rebuttals" && QUESTIONS.find((pattern) => pattern.test(evidence[0] ?? ""));
-      const index = unused.findIndex((claim) => question && question.test(claim.evidence[0] ?? ""));
+      if (field === "rebuttals") return [];
+      const question = QUESTIONS.find((pattern) => pattern.test(evidence[0] ?? ""));
+      const index = unused.findIndex((claim) => question?.test(claim.evidence[0] ?? ""));
       return index < 0 ? [] : unused.splice(index, 1).map((claim) => ({ answers: ref, ...claim }));
     })
     .slice(0, 2);
