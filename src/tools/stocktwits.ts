@@ -31,16 +31,15 @@ export function stocktwits(): Source {
     async posts({ symbol, asOf, http }) {
       // Without its suffix, another country's symbol may be a different US security.
       if (!isUsShare(symbol)) return undefined;
+      // Only the latest page is read, which says nothing of how busy the stream was on a past day.
+      if (asOf < dayOf(Date.now())) return undefined;
       const reply = await http.json({
         url: `https://api.stocktwits.com/api/2/streams/symbol/${symbol.replace("-", ".")}.json`,
         freshForMs: 15 * 60_000,
         perMinute: 60,
       });
       if (reply === undefined) return undefined;
-      const posts = parseReply(replySchema, reply).messages.flatMap(toPosts);
-      // A page that has moved on past the day says nothing of how busy the stream was then.
-      const hasMovedOn = posts.length > 0 && posts.every((post) => post.date > asOf);
-      return hasMovedOn ? undefined : recent(posts, asOf);
+      return recent(parseReply(replySchema, reply).messages.flatMap(toPosts), asOf);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { googleNews } from "../../src/tools/google-news.js";
 import { createHttp } from "../../src/tools/http.js";
 import { stocktwits } from "../../src/tools/stocktwits.js";
@@ -25,6 +25,13 @@ function asking(symbol, name, answer) {
     query: { symbol, asOf: "2025-03-01", profile, http: createHttp({ fetch }).for(), signal },
   };
 }
+
+beforeEach(() => {
+  vi.setSystemTime("2025-03-01T12:00Z");
+});
+afterEach(() => {
+  vi.useRealTimers();
+});
 
 const BEFORE = "Fri, 28 Feb 2025 09:00:00 GMT";
 const AFTER = "Sun, 02 Mar 2025 09:00:00 GMT";
@@ -97,6 +104,7 @@ describe("stocktwits", () => {
   });
 
   it("does not call a past day quiet because the stream has moved on", async () => {
+    vi.setSystemTime("2025-06-01T12:00Z");
     const { query } = asking("AAPL", undefined, () => ({ messages: [message("2025-06-01T10:00:00Z")] }));
     expect(await stocktwits().posts(query)).toBeUndefined();
   });

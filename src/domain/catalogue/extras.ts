@@ -4,15 +4,23 @@ export const MACRO = {
   "macro.regime": ["Market regime", "text", "The local index's trend and volatility"],
   "macro.indexVsSma200": ["Local index against its 200-day average", "fraction", "Close / average − 1"],
   "macro.indexReturn3m": ["Local index's 3-month return", "fraction", "Change in the close over 91 days"],
-  "macro.volatility": ["Volatility index", "number", "Its last close, in points"],
+  "macro.volatility": ["US volatility index", "number", "Its last close, in points"],
   "macro.volatilityRank": [
-    "Share of the past year's sessions with a lower volatility index",
+    "Share of the past year's sessions with a lower US volatility index",
     "fraction",
     "Lower closes / all closes of the year",
   ],
-  "macro.rate": ["Government bond yield", "fraction", "Its last close"],
-  "macro.rateChange3m": ["3-month change in that yield", "fraction", "The yield − the yield 91 days before"],
-  "macro.currencyChange3m": ["3-month change in the exchange rate", "fraction", "Change over 91 days"],
+  "macro.rate": ["US ten-year yield", "fraction", "Its last close"],
+  "macro.rateChange3m": [
+    "3-month change in the US ten-year yield",
+    "fraction",
+    "The yield − the yield 91 days before",
+  ],
+  "macro.currencyChange3m": [
+    "3-month change of its currency against the US dollar",
+    "fraction",
+    "Change over 91 days",
+  ],
 } as const satisfies Catalogue;
 
 export const OPTIONS = {

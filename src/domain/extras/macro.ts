@@ -64,8 +64,8 @@ export function macroFacts(snapshot: Snapshot, known: Facts): Findings {
 
   const missing = [
     index ? [] : "local index",
-    volatility ? [] : "volatility index",
-    rate ? [] : "bond yield",
+    volatility ? [] : "US volatility index",
+    rate ? [] : "US ten-year yield",
     currency || prices.currency === "USD" ? [] : "exchange rate",
   ].flat();
   if (missing.length > 0) sheet.gap("macro", `The macro analyst has no current ${listOf(missing, "or")}.`);

@@ -4,7 +4,7 @@ import type { Extra } from "../../domain/contracts/market-data.js";
 import { parseInput } from "../../domain/errors.js";
 import { reportSchemas } from "../../domain/reports.js";
 
-const FACT_AREAS = ["company", "peers", "valuation", "forecast", "levels", "costs", "portfolio"];
+const FACT_AREAS = ["company", "peers", "valuation", "forecast", "levels", "costs", "portfolio", "memory"];
 /** The graph's other steps, and the word that asks for every analyst. */
 const OTHER_USES = ["gather", "validate", "all"];
 const TAKEN = new Set([...Object.keys(reportSchemas), ...FACT_AREAS, ...OTHER_USES]);

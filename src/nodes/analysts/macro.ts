@@ -33,7 +33,7 @@ function volatility(facts: Facts): Reading | undefined {
   const mood = tilt < 0 ? "under stress" : tilt > 0 ? "calm" : "neither calm nor under stress";
   const against = rank ? `, higher than on ${rank.text} of the past year's sessions` : "";
   return reading(
-    `Markets are ${mood}: the volatility index is at ${level.text}${against}.`,
+    `US markets are ${mood}: their volatility index is at ${level.text}${against}.`,
     [level, rank],
     tilt,
   );
@@ -42,11 +42,11 @@ function volatility(facts: Facts): Reading | undefined {
 function rates(facts: Facts): Reading | undefined {
   const rate = figureOf(facts, "macro.rate");
   const change = figureOf(facts, "macro.rateChange3m");
-  if (!rate || !change) return rate && reading(`Government bonds yield ${rate.text}.`, [rate]);
+  if (!rate || !change) return rate && reading(`US ten-year bonds yield ${rate.text}.`, [rate]);
   const tilt = Math.abs(change.value) < RATE_SHIFT ? 0 : -0.5 * Math.sign(change.value);
   const effect = tilt === 0 ? "" : `, which ${tilt < 0 ? "weighs on" : "supports"} share prices`;
   const move = `${change.value < 0 ? "down" : "up"} ${change.size} in three months`;
-  return reading(`Government bonds yield ${rate.text}, ${move}${effect}.`, [rate, change], tilt);
+  return reading(`US ten-year bonds yield ${rate.text}, ${move}${effect}.`, [rate, change], tilt);
 }
 
 /** A weaker currency helps an exporter and hurts a foreign holder, so it tilts neither way. */
