@@ -6,9 +6,11 @@ import {
   StateGraph,
 } from "@langchain/langgraph";
 import type { Analysis } from "../domain/analysis.js";
+import { reportSchemas } from "../domain/reports.js";
+import type { Seat } from "../nodes/seat.js";
 import { RISK_MANAGERS, seatsOf } from "./agenda.js";
 import type { Chamber } from "./chamber.js";
-import { CouncilInput, CouncilOutput, CouncilState, roundsOf, type State } from "./state.js";
+import { CouncilInput, CouncilOutput, CouncilState, roundsOf, type State, type Step } from "./state.js";
 import { decideStep, gatherStep, seatSteps } from "./steps.js";
 
 /** The council as a compiled LangGraph: `{ ticker, options }` in, `{ analysis }` out. */
@@ -20,30 +22,30 @@ export type CouncilGraph = CompiledStateGraph<
   typeof CouncilOutput
 >;
 
+/** An added analyst can have any name, such as `options`, but a node cannot share one with a channel. */
+const nodeOf = ({ name }: Seat): string => (Object.hasOwn(reportSchemas, name) ? name : `${name}Analyst`);
+
 export function buildGraph(
   chamber: Chamber,
   { checkpointer, review = false }: { checkpointer?: BaseCheckpointSaver | false; review?: boolean },
 ): CouncilGraph {
-  const { analysts, debateRounds, sizingRounds, consultant } = chamber.lineUp;
+  const { debateRounds, sizingRounds, consultant } = chamber.lineUp;
+  const analysts = chamber.analysts.map(nodeOf);
   const stepOf = seatSteps(chamber);
   const graph = new StateGraph({ state: CouncilState, input: CouncilInput, output: CouncilOutput }).addNode([
     ["gather", gatherStep(chamber, review)],
     ["validate", () => ({})],
-    ...seatsOf(chamber).map((seat): [string, ReturnType<typeof stepOf>] => [seat.name, stepOf(seat)]),
+    ...seatsOf(chamber).map((seat): [string, Step] => [nodeOf(seat), stepOf(seat)]),
     ["decide", decideStep(chamber, review)],
   ]);
   const either = (from: string, test: (state: State) => boolean, yes: string[], no: string[]): unknown =>
     graph.addConditionalEdges(from, (state) => (test(state) ? yes : no), [...yes, ...no]);
+  const debated = ({ matter }: State): boolean => matter.dossier.validation.route === "debate";
 
   graph.addEdge(START, "gather");
-  either("gather", (state) => !state.analysis, analysts, [END]);
+  either("gather", (state) => !state.analysis, analysts, [END]); // It may have found a stored analysis.
   for (const analyst of analysts) graph.addEdge(analyst, "validate");
-  either(
-    "validate",
-    (state) => state.matter.dossier.validation.route === "debate",
-    ["bull"],
-    ["portfolioManager"],
-  );
+  either("validate", debated, ["bull"], ["portfolioManager"]);
   graph.addEdge("bull", "bear");
   either("bear", (state) => roundsOf("bear", state) < debateRounds, ["bull"], ["researchManager"]);
   if (consultant) graph.addEdge("researchManager", "consultant").addEdge("consultant", "trader");
@@ -54,8 +56,5 @@ export function buildGraph(
   }
   graph.addEdge("portfolioManager", "decide").addEdge("decide", END);
 
-  const compiled = graph.compile({ checkpointer, name: "stock-council" });
-  // The snapshot and the turns in progress are the graph's own business.
-  compiled.streamChannels = ["ticker", "analysis"];
-  return compiled as unknown as CouncilGraph;
+  return graph.compile({ checkpointer, name: "stock-council" }) as unknown as CouncilGraph;
 }
