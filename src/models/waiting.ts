@@ -12,7 +12,7 @@ export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal):
 export function sleep(ms: number, signal: AbortSignal): Promise<void> {
   let timer: NodeJS.Timeout;
   const elapsed = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, ms);
+    timer = setTimeout(resolve, Math.ceil(ms));
   });
   return unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }

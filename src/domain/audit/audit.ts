@@ -37,14 +37,14 @@ const draftSchema = z.object({
 });
 type Draft = z.infer<typeof draftSchema>;
 
-const unbracketed = (text: string) => text.split(/[\s,;[\]]+/).filter(Boolean);
+const unbracketed = (text: string) => text.split(/[\s,;()[\]]+/).filter(Boolean);
 
 /** Later prompts keep « and » for outside text, so a claim's own become quotation marks. */
 function tidy({ answers, text, evidence }: Draft, { opposing }: Brief): Draft {
   const ids = evidence.flatMap(unbracketed).filter((id) => !opposing.includes(id));
   return {
     ...(answers !== undefined && { answers: unbracketed(answers).join(" ") }),
-    text: plainText(text, LONGEST_CLAIM + 1).replace(/« ?| ?»/g, '"'),
+    text: plainText(text, LONGEST_CLAIM + 20).replace(/« ?| ?»/g, '"'),
     evidence: [...new Set(ids)].slice(0, MOST_READ).map((id) => plainText(id, 80)),
   };
 }

@@ -43,7 +43,8 @@ interface Unit {
 
 function unitOf(before: string, after: string): Unit {
   const percent = words.PERCENT.exec(after);
-  if (percent || /(?<!\d ?)%$/.test(before))
+  // Turkish puts the sign first, and a prompt shows an earlier seat's field as "target percent: 20".
+  if (percent || /(?<!\d ?)%$|percent: -?$/i.test(before))
     return { kind: "percent", factor: 1, suffix: percent?.[0] ?? "" };
   const points = words.BASIS_POINTS.exec(after);
   if (points) return { kind: "percent", factor: 0.01, suffix: points[0] };
@@ -111,7 +112,8 @@ export function figuresIn(source: string, english: boolean): Figure[] {
       figure.before = last.figure.before;
       figures.pop();
     } else if (last && !last.unit.suffix && words.RANGE.test(between)) {
-      last.figure.quantities.push(...quantitiesOf(last.readings, unit));
+      const lower = last.readings.filter(({ value }) => readings.some((upper) => value <= upper.value));
+      last.figure.quantities.push(...quantitiesOf(lower, unit));
     }
     figures.push(figure);
     last = { figure, readings, unit, end: end + unit.suffix.length };

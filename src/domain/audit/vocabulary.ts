@@ -114,5 +114,5 @@ export const MEASURE = ending(
 
 /** Indices and the like, whose names end in a number even at the start of a sentence. */
 export const NUMBERED_NAME = ending(
-  "s&p ftse nikkei nifty cac dax stoxx russell asx csi ibex 日経 日経平均 沪深",
+  "s&p ftse nikkei nifty cac dax stoxx russell asx csi ibex section rule article form 日経 日経平均 沪深",
 );
