@@ -49,7 +49,11 @@ export const FUNDAMENTALS = {
     "The vendor's yield at the close, else dividends paid / market value",
   ],
   "fundamentals.payout": ["Payout ratio", "fraction", "Dividends / net profit"],
-  "fundamentals.dividendGrowth": ["Dividend growth", "fraction", "For each share, against a year before"],
+  "fundamentals.dividendGrowth": [
+    "Dividend growth, with special dividends",
+    "fraction",
+    "Paid for each share, against a year before",
+  ],
   "fundamentals.shareGrowth": ["Change in share count", "fraction", "Against a year before"],
   "fundamentals.assetGrowth": ["Asset growth", "fraction", "Against a year before"],
   "fundamentals.insiderOwnership": ["Held by insiders", "fraction", "Of the shares outstanding"],
@@ -95,7 +99,7 @@ export const VALUATION = {
   "valuation.growth": [
     "Growth assumed at first",
     "fraction",
-    "In the base case: the revenue trend, within the policy's bounds",
+    "In the base case: the mean of long-run and latest revenue growth, within the policy's bounds",
   ],
   "valuation.terminalGrowth": [
     "Growth assumed for ever",

@@ -35,6 +35,7 @@ function interestCover(standing: Standing, limits: Limits["leverage"]): Check {
   const evidence = [...cover.evidence, ...gearing.evidence];
   const both = (word: string): string => `${cover.detail.replace(/\.$/, "")}, ${word} ${clause(gearing)}.`;
   if (gearing.status === "pass") return verdict(named, "pass", both("but"), evidence);
+  if (cover.status === "unknown" && gearing.status === "unknown") return cover;
   const known = cover.status === "fail" && gearing.status === "fail" && readings.netDebt;
   return { ...cover, status: known ? "fail" : "unknown", detail: both("and"), evidence };
 }

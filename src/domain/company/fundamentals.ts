@@ -13,7 +13,7 @@ const NAMES = Object.keys(FUNDAMENTALS).map((id) => id.replace("fundamentals.", 
 
 /** All that means something for a bank or an insurer. */
 const FOR_BANKS = new Set<Fundamental>([
-  ...(["netIncome", "equity", "pe", "pb", "peg", "roe", "roa", "equityToAssets"] as const),
+  ...(["netIncome", "equity", "pe", "pb", "roe", "roa", "equityToAssets"] as const),
   ...(["revenueGrowth", "epsGrowth", "shareGrowth", "assetGrowth", "revenueTrend", "profitTrend"] as const),
   ...(["dividendYield", "payout", "dividendGrowth"] as const),
 ]);

@@ -10,10 +10,14 @@ interface Measure {
 }
 
 const line = (name: Line): Measure => ({ lines: [name], of: (figures) => figures[name] ?? Number.NaN });
-const perShare = (name: Line): Measure => ({
-  lines: [name, "dilutedShares"],
-  of: (figures) => (figures[name] ?? Number.NaN) / (figures.dilutedShares ?? Number.NaN),
-});
+const perShare = (name: Line): Measure[] =>
+  (["dilutedShares", "sharesOutstanding"] as const).map((count) => ({
+    lines: [name, count],
+    of: (figures) => (figures[name] ?? Number.NaN) / (figures[count] ?? Number.NaN),
+  }));
+
+/** Last year's growth says nothing about this year's, so it never stands in for it. */
+const MAX_LAG_DAYS = 300;
 
 /** Growth a year between two positive figures. From or to a loss, a percentage means nothing. */
 function compound(before: number, after: number, years: number): number | undefined {
@@ -26,6 +30,7 @@ function yearOnYear(
   stated?: "revenueGrowth" | "epsGrowth",
 ): Reading | undefined {
   for (const period of current) {
+    if ((current[0]?.day ?? 0) - period.day > MAX_LAG_DAYS) continue;
     for (const { lines, of } of measures) {
       const before = has(period, lines) && yearsBefore(history, period, 1, lines);
       if (!before) continue;
@@ -60,8 +65,8 @@ function trend({ current, history }: Books, name: Line): Reading | undefined {
 export function readGrowth(books: Books): Readings {
   return {
     revenueGrowth: yearOnYear(books, [line("revenue")], "revenueGrowth"),
-    epsGrowth: yearOnYear(books, [line("dilutedEps"), perShare("netIncome")], "epsGrowth"),
-    dividendGrowth: yearOnYear(books, [perShare("dividendsPaid")]),
+    epsGrowth: yearOnYear(books, [line("dilutedEps"), ...perShare("netIncome")], "epsGrowth"),
+    dividendGrowth: yearOnYear(books, perShare("dividendsPaid")),
     shareGrowth: yearOnYear(books, [line("sharesOutstanding"), line("dilutedShares")]),
     assetGrowth: yearOnYear(books, [line("assets")]),
     revenueTrend: trend(books, "revenue"),

@@ -17,7 +17,8 @@ const spelling = (industry = ""): string => industry.toLowerCase().replace(/[^a-
 
 function readPeer(peer: Peer, { asOf, rates }: Snapshot, policy: Policy["statements"]): Readings {
   const { symbol, currency, industry, metrics } = peer;
-  const close = metrics.price ?? Number.NaN;
+  const { price, marketValue = Number.NaN, impliedShares, totals } = metrics;
+  const close = price ?? marketValue / (totals.sharesOutstanding ?? impliedShares ?? Number.NaN);
   // A peer's quote unit is not known, so its vendor's ratios may be in pence.
   const subject = {
     symbol,

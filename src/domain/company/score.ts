@@ -13,7 +13,7 @@ function itemsOf(standing: Standing, limits: Limits): Check[] {
   // A ratio that is missing because of a loss is a failure. Left as unknown, it would raise the score.
   const failsOn = (amount: "netIncome" | "equity", why: string) => (check: Check) =>
     check.status === "unknown" && isNegative(standing, amount)
-      ? verdict(check, "fail", `${check.label} fails on ${why}${ofAmount(standing, amount)}.`, [
+      ? verdict(check, "fail", `${check.label} cannot pass with ${why}${ofAmount(standing, amount)}.`, [
           `fundamentals.${amount}`,
         ])
       : check;

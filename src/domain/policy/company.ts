@@ -142,7 +142,7 @@ export const valuationPolicy = z
     /** Replaces the growth that is read from the company's record. */
     growth: rate.optional(),
     minGrowth: rate.default(-0.05),
-    maxGrowth: rate.default(0.2),
+    maxGrowth: rate.default(0.15),
     /** Growth in the bear and bull cases lies this far below and above the base case's. */
     scenarioSpread: share(0.05),
     scenarios: z
@@ -167,6 +167,8 @@ export const valuationPolicy = z
       })
       .refine(someWeight, "give one method a weight")
       .prefault({}),
+    /** A value above this multiple of the close is withheld as implausible. */
+    maxValueToPrice: above0(4),
     /** Value this far above or below the close is a signal. */
     signalBeyond: share(0.15),
   })

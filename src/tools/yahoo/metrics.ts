@@ -1,8 +1,6 @@
-import { dayOf } from "../../domain/dates.js";
+import { majorUnit } from "../../domain/money.js";
 import type { Metrics } from "../../domain/snapshot/accounts.js";
-
-/** Quoted units in one major unit. Prices come in them; market value, EPS and dividends do not. */
-const MINOR_UNITS: Readonly<Record<string, number>> = { GBp: 100, GBX: 100, ZAc: 100, ILA: 100, KWF: 1000 };
+import { dayField, known } from "../fields.js";
 
 function at(value: unknown, ...path: string[]): unknown {
   return path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], value);
@@ -21,22 +19,13 @@ function positive(field: unknown, divisor = 1): number | undefined {
   return value !== undefined && value > 0 ? value / divisor : undefined;
 }
 
-function day(field: unknown): string | undefined {
-  const isTime = field instanceof Date || typeof field === "string";
-  const time = isTime ? new Date(field).getTime() : (figure(field) ?? 0) * 1000;
-  return time > 0 && time < Date.UTC(9999, 0) ? dayOf(time) : undefined;
-}
-
-function known<Fields extends object>(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
-}
-
 function expectations(trend: unknown): Pick<Metrics, "expectedEpsGrowth" | "estimateRevision"> {
   const year = (period: string): unknown =>
     Array.isArray(trend) ? trend.find((row) => at(row, "period") === period) : undefined;
   const change = (from: unknown, to: unknown): number | undefined => {
-    const [before, after] = [positive(from), figure(to)];
-    return before && after ? after / before - 1 : undefined;
+    const ratio = (figure(to) ?? Number.NaN) / (positive(from) ?? Number.NaN);
+    // A larger change comes from a base near zero or from a split that only one estimate reflects.
+    return ratio > 1 / 3 && ratio < 3 ? ratio - 1 : undefined;
   };
   const [current, next] = [at(year("0y"), "epsTrend"), at(year("+1y"), "epsTrend")];
   return {
@@ -47,12 +36,12 @@ function expectations(trend: unknown): Pick<Metrics, "expectedEpsGrowth" | "esti
 
 /** Yahoo's view of a company, from a quoteSummary result that was not validated. Any module may be missing. */
 export function parseMetrics(summary: unknown): Metrics | undefined {
-  const [price, detail, statistics, financial] = [
-    "price",
-    "summaryDetail",
-    "defaultKeyStatistics",
-    "financialData",
-  ].map((module) => (field: string) => at(summary, module, field)) as [Field, Field, Field, Field];
+  const module = (name: string) => (field: string) => at(summary, name, field);
+  const price = module("price");
+  const detail = module("summaryDetail");
+  const statistics = module("defaultKeyStatistics");
+  const financial = module("financialData");
+  const quarterEnd = statistics("mostRecentQuarter");
   const quotedIn = price("currency") ?? detail("currency");
   const currency = financial("financialCurrency");
   // Either zero alone is often false. Both, with no dividend declared, mean that none is paid.
@@ -63,7 +52,7 @@ export function parseMetrics(summary: unknown): Metrics | undefined {
   const metrics: Metrics = known({
     source: "yahoo",
     currency: typeof currency === "string" && /^[A-Z]{3}$/.test(currency) ? currency : undefined,
-    periodEnd: day(statistics("mostRecentQuarter")),
+    periodEnd: dayField.parse(at(quarterEnd, "raw") ?? quarterEnd),
     // Left out: grossProfits can be of another period, and freeCashflow follows another definition.
     totals: known({
       revenue: positive(financial("totalRevenue")),
@@ -76,9 +65,10 @@ export function parseMetrics(summary: unknown): Metrics | undefined {
     }),
     bookValuePerShare: figure(statistics("bookValue")),
     marketValue: positive(price("marketCap")) ?? positive(detail("marketCap")),
+    // Only prices come in pence or cents. Market value, EPS and dividends are in major units.
     price:
       typeof quotedIn === "string"
-        ? positive(price("regularMarketPrice") ?? financial("currentPrice"), MINOR_UNITS[quotedIn])
+        ? positive(price("regularMarketPrice") ?? financial("currentPrice"), majorUnit(quotedIn).divisor)
         : undefined,
     eps: figure(statistics("trailingEps")),
     dividendPerShare: positive(detail("dividendRate")),
@@ -104,5 +94,3 @@ export function parseMetrics(summary: unknown): Metrics | undefined {
   const { marketValue, totals, ratios } = metrics;
   return marketValue || Object.keys({ ...totals, ...ratios }).length ? metrics : undefined;
 }
-
-type Field = (name: string) => unknown;

@@ -1,0 +1,120 @@
+import { numberOf } from "../facts.js";
+import type { Policy } from "../policy/policy.js";
+import { clamp } from "../statistics.js";
+import { cashFlowScale, type Outlook, presentValue, weighted } from "./discounting.js";
+import { latest, type Period, yearsBefore } from "./periods.js";
+import type { Standing } from "./standing.js";
+
+export type Terms = Policy["valuation"];
+
+interface Assumptions extends Outlook {
+  costOfEquity: number;
+  wacc: number;
+  /** Of free cash flow, for how uneven it has been. */
+  scale: number;
+}
+
+/** Each method, as a sentence names it. */
+export const METHODS = {
+  dcf: "discounted cash flow",
+  ownerEarnings: "owner earnings",
+  peerMultiple: "the peers' multiple",
+  residualIncome: "residual income",
+} as const;
+export type Method = keyof typeof METHODS;
+
+const CASH_LINES = ["operatingCashFlow", "capitalSpending"] as const;
+
+/** An amount of a period in the listing's currency; not a number when it cannot be converted. */
+const converted = ({ books }: Standing, amount: number, period: Period): number =>
+  amount * (books.rates.get(period.currency) ?? Number.NaN);
+
+/** Midway between the long run and the latest. With no long record, terminal growth stands in for it. */
+function pastGrowth({ readings, books }: Standing, terminalGrowth: number): number {
+  const { revenueTrend, revenueGrowth, roe, payout } = readings;
+  const longRun = revenueTrend?.value ?? terminalGrowth;
+  const growth = (longRun + (revenueGrowth?.value ?? longRun)) / 2;
+  // A bank grows no faster than the profit that it keeps lets its capital grow.
+  return books.bank && roe ? Math.min(growth, roe.value * Math.max(0, 1 - (payout?.value ?? 0))) : growth;
+}
+
+function yearlyCashFlows({ books: { current, history } }: Standing): number[] {
+  const last = latest(
+    current.filter((period) => period.year),
+    ...CASH_LINES,
+  );
+  return [0, 1, 2, 3].flatMap((years) => {
+    const figures = last && yearsBefore(history, last, years, CASH_LINES)?.figures;
+    return figures ? [figures.operatingCashFlow - figures.capitalSpending] : [];
+  });
+}
+
+/** The growth and discount rates for this company, within the policy's bounds. */
+export function assume(standing: Standing, terms: Terms, riskFree: number, marketValue: number): Assumptions {
+  const bounded = (rate: number): number => clamp(rate, terms.minDiscountRate, terms.maxDiscountRate);
+  // A year's beta is noisy, and an extreme one says more about the index than about the company.
+  const beta = clamp(numberOf(standing.facts, "market.beta") ?? 1, 0.8, 2);
+  const costOfEquity = riskFree + beta * terms.marketPremium;
+  const debt = Math.max(numberOf(standing.facts, "fundamentals.netDebt") ?? 0, 0);
+  const costOfDebt = (riskFree + terms.creditSpread) * (1 - terms.taxRate);
+  const terminalGrowth = Math.min(terms.terminalGrowth, riskFree);
+  return {
+    growth: terms.growth ?? clamp(pastGrowth(standing, terminalGrowth), terms.minGrowth, terms.maxGrowth),
+    terminalGrowth,
+    growthYears: terms.growthYears,
+    fadeYears: terms.fadeYears,
+    costOfEquity: bounded(costOfEquity),
+    wacc: bounded((costOfEquity * marketValue + costOfDebt * debt) / (marketValue + debt)),
+    scale: cashFlowScale(yearlyCashFlows(standing), terms.minCashFlowScale),
+  };
+}
+
+/** What all the shares are worth by each method; not a number where one does not apply. */
+export function worth(standing: Standing, terms: Terms, assumed: Assumptions): Record<Method, number> {
+  const { books, facts } = standing;
+  const positive = <Of extends Period>(
+    period: Of | undefined,
+    amount: (f: Of["figures"]) => number,
+  ): number =>
+    period && amount(period.figures) > 0 ? converted(standing, amount(period.figures), period) : Number.NaN;
+  const own = latest(books.current, "netIncome", "equity");
+  const equity = positive(own, (f) => f.equity);
+  const excess = positive(own, (f) => f.netIncome) - assumed.costOfEquity * equity;
+  const residualIncome =
+    equity + presentValue(excess, assumed, assumed.costOfEquity, terms.lastingExcessReturn);
+  if (books.bank)
+    return { dcf: Number.NaN, ownerEarnings: Number.NaN, peerMultiple: Number.NaN, residualIncome };
+
+  const netDebt = numberOf(facts, "fundamentals.netDebt") ?? Number.NaN;
+  // US GAAP always takes interest out of operating cash flow; it goes back in because the debt is deducted whole.
+  const addBack = books.subject.profile?.country === "United States" ? 1 - terms.taxRate : 0;
+  const cashFlow = positive(
+    latest(books.current, ...CASH_LINES),
+    (f) => f.operatingCashFlow - f.capitalSpending + addBack * (f.interestExpense ?? 0),
+  );
+  const scenario = (shift: number): number =>
+    presentValue(
+      cashFlow * assumed.scale,
+      { ...assumed, growth: assumed.growth + shift * terms.scenarioSpread },
+      assumed.wacc,
+    );
+  const { bear, base, bull } = terms.scenarios;
+  const enterprise =
+    weighted([
+      [scenario(-1), bear],
+      [scenario(0), base],
+      [scenario(1), bull],
+    ]) ?? Number.NaN;
+  // Cash released from working capital does not recur, so only cash tied up in it counts.
+  const earnings = positive(
+    latest(books.current, "netIncome", "depreciation", "capitalSpending"),
+    (f) => f.netIncome + f.depreciation - f.capitalSpending + Math.min(f.workingCapitalChange ?? 0, 0),
+  );
+  const ebitda = positive(latest(books.current, "ebitda"), (f) => f.ebitda);
+  return {
+    dcf: enterprise - netDebt,
+    ownerEarnings: presentValue(earnings, assumed, assumed.costOfEquity) * (1 - terms.marginOfSafety),
+    peerMultiple: (numberOf(facts, "peers.evToEbitda") ?? Number.NaN) * ebitda - netDebt,
+    residualIncome,
+  };
+}

@@ -1,0 +1,262 @@
+import { describe, expect, it } from "vitest";
+import { assess, priced, profile, rate, vendor, withFigures, year } from "./fixtures.js";
+
+const quarter = (periodEnd, figures) => ({ ...year(periodEnd), span: "quarter", figures });
+const quarters = ["2024-03-31", "2024-06-30", "2024-09-30", "2024-12-31"].map((end, index) =>
+  quarter(end, { revenue: 250, netIncome: 20 * (index + 1), equity: 400, sharesOutstanding: 100 }),
+);
+
+describe("ratios", () => {
+  it.each(
+    Object.entries({
+      marketValue: 1000,
+      marketValueUsd: 1300,
+      pe: 10,
+      pb: 2,
+      ps: 1.25,
+      evToEbitda: 7.25,
+      grossMargin: 0.4,
+      operatingMargin: 0.175,
+      netMargin: 0.125,
+      roe: 0.2,
+      roa: 0.1,
+      debtToEquity: 0.42,
+      netDebt: 160,
+      netDebtToEbitda: 1,
+      currentRatio: 2,
+      quickRatio: 1.6,
+      interestCover: 14,
+      freeCashFlow: 90,
+      fcfYield: 0.09,
+      cashConversion: 1.2,
+      assetTurnover: 0.8,
+      inventoryTurnover: 8,
+      dividendYield: 0.04,
+      payout: 0.4,
+    }),
+  )("%s is %d", (name, expected) => expect(assess().value(name)).toBeCloseTo(expected, 9));
+
+  it("takes filed EPS for the P/E only when the totals bear it out", () => {
+    expect(withFigures({ dilutedEps: 0.96 }).value("pe")).toBeCloseTo(10.4167, 4);
+    expect(withFigures({ dilutedEps: 96 }).value("pe")).toBe(10);
+  });
+
+  it("measures growth against the same source's year before", () => {
+    const { value } = assess({
+      statements: [
+        year("2022-12-31", { revenue: 200 }),
+        year("2023-12-31", { revenue: 640, netIncome: 80 }),
+        year(),
+      ],
+    });
+    expect([value("revenueGrowth"), value("epsGrowth"), value("peg"), value("revenueTrend")]).toEqual([
+      0.25, 0.25, 0.4, 1,
+    ]);
+  });
+
+  it("measures no growth across a change of currency, or from a loss", () => {
+    const before = (figures, rest) => assess({ statements: [year("2023-12-31", figures, rest), year()] });
+    expect(before({}, { currency: "USD" }).value("revenueGrowth")).toBeUndefined();
+    expect(before({ netIncome: -50 }).value("epsGrowth")).toBeUndefined();
+  });
+
+  it("leaves what a hollow statement lacks unknown, and says so", () => {
+    const { value, score, reasons, thesis } = assess({
+      statements: [{ ...year(), figures: { revenue: 800, netIncome: 100, dilutedShares: 100 } }],
+    });
+    expect(value("pe")).toBe(10);
+    for (const name of ["pb", "debtToEquity", "netDebt", "grossMargin", "score"])
+      expect(value(name)).toBeUndefined();
+    expect(score.value).toBeNull();
+    expect(reasons).toContain("No source gives a recent figure for equity, net debt or free cash flow.");
+    expect(thesis.passed).toBe(false);
+  });
+});
+
+describe("the period", () => {
+  it("is the last four quarters when they are newer than the last year", () => {
+    const { facts } = assess({ statements: [year("2024-03-31"), ...quarters] });
+    expect(facts["fundamentals.pe"]).toMatchObject({ value: 5, asOf: "2024-12-31", source: "filed" });
+    expect(facts["fundamentals.roe"].value).toBe(0.5);
+  });
+
+  it("is never summed over a missing quarter", () => {
+    const gapped = [quarter("2023-12-31", { netIncome: 5 }), ...quarters.toSpliced(1, 1)];
+    const { facts } = assess({ statements: [year("2024-03-31"), ...gapped] });
+    expect(facts["fundamentals.pe"]).toMatchObject({ value: 10, label: "P/E, as of 2024-03-31" });
+    // The newer equity gives the P/B, but is not set against the older profit.
+    expect([facts["fundamentals.pb"].value, facts["fundamentals.roe"].value]).toEqual([2.5, 0.2]);
+  });
+
+  it("is the vendor's when that is newer, and the statements' when they end together", () => {
+    const metrics = [vendor({ totals: { netIncome: 125 } })];
+    const pe = (end) => assess({ statements: [year(end)], metrics }).facts["fundamentals.pe"];
+    expect(pe("2024-06-30")).toMatchObject({ value: 8, source: "vendor" });
+    expect(pe("2024-12-28")).toMatchObject({ value: 10, source: "filed" });
+  });
+
+  it("does not fall back from a loss on an older profit", () => {
+    expect(
+      assess({ statements: [year("2023-12-31"), year("2024-12-31", { netIncome: -1 })] }).value("pe"),
+    ).toBeUndefined();
+  });
+
+  it("is named when it is old, and not used when it is too old", () => {
+    const old = assess({ statements: [year("2024-03-31")] });
+    expect([old.value("pe"), old.reasons]).toEqual([10, expect.stringContaining("11 months ago")]);
+    const ancient = assess({ statements: [year("2023-03-31")] });
+    expect([ancient.value("pe"), ancient.reasons]).toEqual([
+      undefined,
+      expect.stringContaining("too old to use"),
+    ]);
+  });
+});
+
+describe("mixed currencies", () => {
+  const listing = {
+    symbol: "SOFT.NS",
+    prices: priced(1531.4, "INR"),
+    statements: [],
+    metrics: [
+      vendor({
+        currency: "USD",
+        price: 1531.4,
+        marketValue: 153_140,
+        bookValuePerShare: 2.67,
+        totals: { revenue: 450 },
+        ratios: { pb: 573.6 },
+      }),
+    ],
+  };
+
+  it("are converted before a ratio is taken", () => {
+    const { value, facts } = assess({ ...listing, rates: { INR: rate(1 / 88) } });
+    expect(value("pb")).toBeCloseTo(6.52, 2);
+    expect(facts["fundamentals.revenue"]).toMatchObject({ value: 39_600, unit: "INR" });
+  });
+
+  it("withhold amounts and price ratios when there is no rate", () => {
+    const { value, reasons } = assess({ ...listing, rates: {} });
+    expect([value("pb"), value("revenue")]).toEqual([undefined, undefined]);
+    expect(reasons).toContain("no exchange rate to INR");
+  });
+
+  it("still raise red flags when there is no rate", () => {
+    const statements = [year("2024-12-31", { equity: -10, netIncome: -10 }, { currency: "CHF" })];
+    expect(assess({ statements }).raised()).toEqual(["negativeEquity"]);
+  });
+
+  it.each([
+    ["its EPS", { eps: 1 }, "labelled USD"],
+    ["their size alone", {}, "wrong unit"],
+  ])("see from %s that lira are labelled as dollars", (_, clue, reason) => {
+    const totals = { netIncome: 100, revenue: 1600, equity: 1400 };
+    const { value, reasons } = assess({
+      prices: priced(10, "TRY"),
+      rates: { TRY: rate(1 / 36) },
+      statements: [],
+      metrics: [vendor({ currency: "USD", totals, ...clue })],
+    });
+    expect([value("pe"), value("ps"), value("revenue"), value("netMargin")]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+      0.0625,
+    ]);
+    expect(reasons).toContain(reason);
+  });
+});
+
+describe("cross-checks", () => {
+  const against = (rest, overrides = {}) => assess({ metrics: [vendor(rest)], ...overrides });
+
+  it("withhold the market value when price times shares contradicts it", () => {
+    const { value, reasons } = against({ marketValue: 2500, totals: { sharesOutstanding: 100 } });
+    expect([value("marketValue"), value("pe"), value("roe")]).toEqual([undefined, undefined, 0.2]);
+    expect(reasons).toContain(
+      "The price times 100 shares is GBP 1,000, but vendor gives a market value of GBP 2,500",
+    );
+  });
+
+  it("accept a market value that counts a second class of share", () => {
+    expect(against({ totals: { sharesOutstanding: 45 } }).value("marketValue")).toBe(1000);
+  });
+
+  it("withhold the market value when the vendor's price is in another unit", () => {
+    expect(against({ price: 1000 }).value("marketValue")).toBeUndefined();
+  });
+
+  it("withhold a ratio that the vendor contradicts, and the valuation with the P/E", () => {
+    const { value, reasons } = against({ ratios: { pe: 20, pb: 2.1 } });
+    expect([value("pe"), value("pb"), value("valuation.value")]).toEqual([undefined, 2, undefined]);
+    expect(reasons).toContain("P/E comes to 10 from the accounts, but vendor gives 20");
+  });
+
+  it("see through a vendor's ratio that is in pence", () => {
+    expect(against({ ratios: { pb: 200 } }, { prices: priced(10, "GBP", "GBp") }).value("pb")).toBe(2);
+    expect(against({ ratios: { pb: 200 } }).value("pb")).toBeUndefined();
+  });
+
+  it("ignore a book value that is for another class of share", () => {
+    const metrics = (bookValuePerShare) => ({
+      bookValuePerShare,
+      totals: { revenue: 800, debt: 250 },
+      ratios: { debtToEquity: 0.5 },
+    });
+    expect(against(metrics(5), { statements: [] }).value("pb")).toBe(2);
+    expect(against(metrics(7500), { statements: [] }).value("pb")).toBeUndefined();
+  });
+
+  it("withhold a yield that the dividend contradicts", () => {
+    expect(against({ dividendPerShare: 0.3, ratios: { dividendYield: 0.03 } }).value("dividendYield")).toBe(
+      0.03,
+    );
+    expect(
+      against({ dividendPerShare: 0.3, ratios: { dividendYield: 0.0003 } }).value("dividendYield"),
+    ).toBeUndefined();
+  });
+});
+
+describe("a depositary receipt", () => {
+  const adr = { symbol: "KEST", prices: priced(52, "USD") };
+
+  it("is not priced on the filed ordinary shares", () => {
+    const { value, reasons } = assess(adr);
+    expect([value("marketValue"), value("pe")]).toEqual([undefined, undefined]);
+    expect(reasons).toContain("KEST may be a depositary receipt");
+  });
+
+  it("is priced once the vendor or the user establishes the ratio", () => {
+    const filed = { ...adr, statements: [year("2024-12-31", { dilutedEps: 1 })] };
+    expect(assess({ ...filed, metrics: [vendor({ price: 52, marketValue: 1300 })] }).value("pe")).toBe(10);
+    expect(assess(filed, { policy: { statements: { sharesPerReceipt: { KEST: 4 } } } }).value("pe")).toBe(10);
+  });
+});
+
+describe("a bank", () => {
+  const lender = { assets: 8000, currentAssets: undefined };
+  const financial = (industry) => ({ profile: profile({ sector: "Financial Services", industry }) });
+
+  it("gets no ratio that means nothing for it", () => {
+    const { value } = withFigures(lender, financial("Banks - Regional"));
+    for (const name of ["ps", "evToEbitda", "debtToEquity", "freeCashFlow", "grossMargin", "interestCover"]) {
+      expect(value(name)).toBeUndefined();
+    }
+    expect([value("pb"), value("equityToAssets")]).toEqual([2, 0.0625]);
+  });
+
+  it.each([
+    ["Insurance - Life", {}, true],
+    ["Credit Services", lender, true],
+    ["Credit Services", {}, false],
+    ["Capital Markets", {}, false],
+    ["Insurance Brokers", {}, false],
+    ["Financial Data & Stock Exchanges", lender, false],
+  ])("is told from the rest of %s by its balance sheet (%o)", (industry, figures, bank) => {
+    expect(withFigures(figures, financial(industry)).value("kind") !== undefined).toBe(bank);
+  });
+
+  it("is recognised with no profile", () => {
+    expect(withFigures(lender, { profile: undefined }).value("kind")).toBe("a bank or insurer");
+  });
+});

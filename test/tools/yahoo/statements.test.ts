@@ -1,0 +1,76 @@
+import { describe, expect, it } from "vitest";
+import { parseStatements, statementsUrl } from "../../../src/tools/yahoo/statements.js";
+
+const today = "2025-03-14";
+const point = (raw, rest = {}) => ({
+  asOfDate: "2024-12-31",
+  currencyCode: "CNY",
+  reportedValue: { raw },
+  ...rest,
+});
+const parse = (series) =>
+  parseStatements(
+    {
+      timeseries: { result: Object.entries(series).map(([type, points]) => ({ meta: {}, [type]: points })) },
+    },
+    today,
+  );
+
+describe("Yahoo's statements", () => {
+  it("are asked for in one request for every span", () => {
+    const url = new URL(statementsUrl("M&M.NS", today));
+    expect(url.pathname).toMatch(/\/M%26M\.NS$/);
+    expect(url.searchParams.get("period2")).toBe(String(Date.UTC(2025, 2, 15) / 1000));
+    expect(url.searchParams.get("type").split(",")).toEqual(
+      expect.arrayContaining(["annualTotalRevenue", "quarterlyTotalDebt", "trailingOperatingCashFlow"]),
+    );
+  });
+
+  it("keep their currency, take the common shareholders' part and make outflows positive", () => {
+    const series = {
+      annualNetIncome: [point(110)],
+      annualNetIncomeCommonStockholders: [null, point(100)],
+      annualCapitalExpenditure: [point(-30)],
+    };
+    expect(parse(series)).toEqual([
+      {
+        source: "yahoo",
+        periodEnd: "2024-12-31",
+        span: "year",
+        currency: "CNY",
+        sharesAsOf: today,
+        figures: { netIncome: 100, capitalSpending: 30 },
+      },
+    ]);
+  });
+
+  it("keep a true zero and drop a false one", () => {
+    const [{ figures }] = parse({
+      annualTotalRevenue: [point(9)],
+      annualGrossProfit: [point(0)],
+      annualTotalDebt: [point(0)],
+    });
+    expect(figures).toEqual({ revenue: 9, debt: 0 });
+  });
+
+  it("drop an amount in another currency, but not a share count", () => {
+    const usd = { currencyCode: "USD" };
+    const series = {
+      annualDilutedEPS: [point(2, usd)],
+      annualDilutedAverageShares: [point(5, usd)],
+      annualTotalAssets: [point(9)],
+    };
+    expect(parse(series)).toMatchObject([{ currency: "CNY" }]);
+    expect(parse(series)[0].figures).toEqual({ dilutedShares: 5, assets: 9 });
+  });
+
+  it("skip hollow periods, odd points and half-years listed as quarters", () => {
+    const points = [{ asOfDate: "2023-12-31" }, point("n/a"), point(5, { periodType: "6M" })];
+    expect(parse({ quarterlyTotalRevenue: points })).toEqual([]);
+  });
+
+  it("tell a reply of another kind from one with no statements", () => {
+    expect(() => parseStatements({ message: "busy" }, today)).toThrow("no statements");
+    expect(parseStatements(undefined, today)).toEqual([]);
+  });
+});
