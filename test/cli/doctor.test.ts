@@ -56,6 +56,13 @@ describe("doctor", () => {
     expect(JSON.stringify(checkups)).not.toContain("secret");
   });
 
+  it("finds a Chroma server that answers", async () => {
+    const fetch = async (url) => (String(url).includes("chroma.example") ? Response.json(0) : offline(url));
+    expect(byName(await checkUp({ CHROMA_URL: KEYS.CHROMA_URL }, ":memory:", fetch)).chroma.status).toBe(
+      "ok",
+    );
+  });
+
   it("finds a store that is no database", async () => {
     const file = join(scratchFolder(), "council.db");
     writeFileSync(file, "Not a database. ".repeat(100));

@@ -40,6 +40,12 @@ describe.skipIf(!hasRecordings)("the press, on recorded data", () => {
       expect(turns.find((turn) => turn.seat === seat).report.findings, seat).not.toEqual([]);
   });
 
+  it("gives no implied volatility from the placeholders of a chain read before the open", async () => {
+    const [{ facts }] = (await analyze("2025-02-24", ["SPOT", "--analysts", "options"])).analyses;
+    expect(facts["options.putCallVolume"].value).toBeCloseTo(4.13);
+    expect([facts["options.impliedVolatility"], facts["options.skew"]]).toEqual([undefined, undefined]);
+  });
+
   it("makes no model call for an analyst with no data", async () => {
     const args = ["TCS.NS", "--analysts", "options,shortInterest"];
     const { analyses } = await analyze("2025-06-20", args, { rig: ["--model", "bullish"] });

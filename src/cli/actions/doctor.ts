@@ -28,6 +28,8 @@ export interface Checkup {
 interface SourceProbe {
   name: string;
   variable?: string;
+  /** What the variable holds, when that is not a key. */
+  holds?: string;
   gives: string;
   /** The cheapest thing to ask of it that uses its key. */
   part: Part;
@@ -40,7 +42,7 @@ const SAMPLE = { symbol: "AAPL", name: "Apple Inc." };
 // biome-ignore format: one source to a line
 const SOURCES: readonly SourceProbe[] = [
   { name: "yahoo", part: "profile", gives: "prices, statements, profiles and news for every exchange" },
-  { name: "sec", variable: "SEC_USER_AGENT", part: "profile", gives: "US filings and statements as filed; it is just your name and email" },
+  { name: "sec", variable: "SEC_USER_AGENT", holds: "your name and email", part: "profile", gives: "US filings, and statements as filed" },
   { name: "finnhub", variable: "FINNHUB_API_KEY", part: "peers", gives: "US news, ratios, peers and insiders' trades" },
   // A currency pair takes one call of the day's quota, where a share takes three.
   { name: "eodhd", variable: "EODHD_API_KEY", part: "prices", symbol: "EURUSD=X", gives: "prices and statements where Yahoo has none" },
@@ -70,15 +72,17 @@ async function checkSource(
 ): Promise<Checkup> {
   const { name, variable = null, gives, part, symbol = SAMPLE.symbol } = probe;
   const about = { kind: "source", name, variable } as const;
-  if (!source) return { ...about, status: "off", detail: `Set ${variable} to add ${gives}.` };
+  const value = probe.holds ? `to ${probe.holds} ` : "";
+  if (!source) return { ...about, status: "off", detail: `Set ${variable} ${value}to add ${gives}.` };
   const fault = await faultIn(async (signal) => {
     const asOf = dayOf(Date.now());
     const http = createHttp({ fetch }).for({ signal });
     const profile = async () => ({ source: name, name: SAMPLE.name });
     const query: Query = { symbol, asOf, since: addDays(asOf, -10), http, profile, signal };
-    if (!(await source[part]?.(query))) throw new Error(`it has no data on ${symbol}`);
+    // To say that it has no such symbol, a service must be up and must have accepted the key.
+    if (!(await source[part]?.(query)) && !variable) throw new Error(`it has no data on ${symbol}`);
   });
-  if (!fault) return { ...about, status: "ok", detail: `Gives ${gives.split(";")[0]}.` };
+  if (!fault) return { ...about, status: "ok", detail: `Gives ${gives}.` };
   return variable || source.essential
     ? {
         ...about,

@@ -7,17 +7,22 @@ import { mean, sum } from "../statistics.js";
 
 type Contracts = OptionChain["calls"];
 
-/** Outside this range a vendor's implied volatility is a placeholder for a contract with no quote. */
-const PLAUSIBLE = { min: 0.07, max: 4 };
+const PLAUSIBLE = { min: 0.02, max: 4 };
 /** How far from the wanted price a strike may lie, as a fraction of that price. */
 const REACH = { atTheMoney: 0.05, wing: 0.025 };
 /** Contracts on both sides together below which their ratio is noise. */
 const MIN_CONTRACTS = 100;
 
+/** With no quote to solve for, as before the open, a vendor's search stops at 0, or at 1/2, 1/4, 1/8… */
+function isQuoted(implied = 0): boolean {
+  const isPlaceholder = Math.abs(implied - 2 ** Math.round(Math.log2(implied))) < 0.00002;
+  return implied >= PLAUSIBLE.min && implied <= PLAUSIBLE.max && !isPlaceholder;
+}
+
 function volatilityAt(contracts: Contracts, price: number, reach: number): number | undefined {
   const distance = (strike: number): number => Math.abs(strike / price - 1);
   return contracts
-    .filter(({ impliedVolatility: implied = 0 }) => implied >= PLAUSIBLE.min && implied <= PLAUSIBLE.max)
+    .filter(({ impliedVolatility }) => isQuoted(impliedVolatility))
     .filter(({ strike }) => distance(strike) <= reach)
     .sort((a, b) => distance(a.strike) - distance(b.strike))[0]?.impliedVolatility;
 }

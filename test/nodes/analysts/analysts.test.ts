@@ -125,7 +125,7 @@ describe("the options analyst", () => {
       source,
       expiry,
       calls: [contract(100, 0.00001, 3), contract(150, 0.9)],
-      puts: [contract(100, 0.0625, 9)],
+      puts: [contract(100, 0.12500875, 9), contract(96, 0.2500075)],
     };
     const { values, gaps } = await seat("options", { options });
     expect(values).toEqual({});
