@@ -10,16 +10,18 @@ export const GRADES = ["low", "medium", "high"] as const;
 /**
  * The conviction that the evidence bears, and why, when it is less than was stated. Each area with a serious
  * gap and each warning is one concern. Concerns set a ceiling, so a manager who already allowed for them
- * does not pay twice; a dissenting consultant takes one more step off.
+ * does not pay twice; a dissenting consultant takes one more step off. Warnings are no reason to doubt a sale.
  */
 export function convictionOf(
   stated: Grade,
   { gaps, validation }: Dossier,
   { sizing }: Policy,
-  dissent: boolean,
+  { dissent, selling }: { dissent: boolean; selling: boolean },
 ): { conviction: Grade; reason?: string } {
   const areas = [...new Set(gaps.filter((gap) => gap.serious).map((gap) => areaOf(gap.topic)))];
-  const warnings = validation.flags.filter((flag) => flag.severity === "warning").map((flag) => flag.label);
+  const warnings = validation.flags
+    .filter((flag) => flag.severity === "warning" && !selling)
+    .map((flag) => flag.label);
   const concerns = areas.length + warnings.length;
   const ceiling = concerns >= sizing.concernsForLow ? 0 : concerns >= sizing.concernsForMedium ? 1 : 2;
   const claimed = GRADES.indexOf(stated);

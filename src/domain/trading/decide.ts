@@ -43,10 +43,13 @@ export function decide(
   const sizes = proposedSizes(dossier, mandate, turns);
   const stated = gradeSchema.safeParse(manager?.conviction).data ?? "low";
   const dissent = reportOf(turns, "consultant")?.agrees === false;
-  const { conviction, reason: doubt } = convictionOf(stated, dossier, mandate.policy, dissent);
+  const selling = manager?.action === "SELL";
+  const { conviction, reason: doubt } = convictionOf(stated, dossier, mandate.policy, { dissent, selling });
   const standing = standingBlocks(dossier, mandate, plan);
   const terms = { stated, conviction, sizes, plan };
   const { action, order, blocks, reason } = rule(manager, terms, standing, dossier, mandate);
+
+  const merits = meritsOf(dossier, mandate, turns);
 
   const overrides: Decision["overrides"] = [];
   const rationale: Claim[] = [...(manager?.rationale ?? [])];
@@ -81,10 +84,10 @@ export function decide(
     conviction,
     horizonDays: mandate.horizonDays,
     rationale,
-    merits: meritsOf(dossier, mandate, turns),
+    merits,
     blockedBy: blocks.map(({ id, reason }) => ({ id, reason })),
     overrides,
-    wouldChange: wouldChange({ action, plan, blocks }, dossier, mandate),
+    wouldChange: wouldChange({ action, plan, merits, blocks }, dossier, mandate),
     order,
     plan,
     sizes,

@@ -24,11 +24,12 @@ export function nearestFirst(checks: readonly Check[], status: Check["status"]):
     .sort((a, b) => away(a) - away(b));
 }
 
-/** The move that would take a check across its threshold: "P/E falls from 52.1 to under 40 (a price of …)". */
+/** The move that would take a check across its threshold: "its P/E falls from 52.1 to under 40 (a price of …)". */
 export function crossing(check: Measured, dossier: Dossier): string {
   const { value, threshold, unit } = check;
   const read = check.evidence.find((id) => isClose(numberOf(dossier.facts, id), value));
-  const name = midSentence((read && dossier.facts[read]?.label) || check.label);
+  // What follows a comma in a fact's label qualifies it ("latest quarter only"), and would break the sentence.
+  const name = `its ${midSentence((read && dossier.facts[read]?.label.split(",")[0]) || check.label)}`;
   const [now, limit] = [formatValue({ value, unit }), formatValue({ value: threshold, unit })];
   if (now === limit) return `${name} moves past its limit of ${limit}, where it stands now`;
   const [verb, past] = value > threshold ? ["falls", "under"] : ["rises", "above"];
@@ -38,6 +39,11 @@ export function crossing(check: Measured, dossier: Dossier): string {
   const price = roundToTick((close * threshold) / value, dossier.instrument, "down");
   const money = (amount: number): string => formatMoney(amount, dossier.instrument.currency);
   return price ? `${move} (a price of ${money(price)}, against ${money(close)} now)` : move;
+}
+
+/** A sentence from `crossing` that names a price rests on the close too. */
+export function withClose(evidence: readonly string[]): readonly string[] {
+  return evidence.some((id) => PRICE_RATIOS.includes(id)) ? [...evidence, "market.close"] : evidence;
 }
 
 function isClose(fact: number | undefined, value: number): boolean {

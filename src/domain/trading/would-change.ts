@@ -1,4 +1,4 @@
-import type { Criterion } from "../checks.js";
+import type { Criterion, Flag } from "../checks.js";
 import type { Decision } from "../decision.js";
 import type { Dossier } from "../dossier.js";
 import { numberOf } from "../facts.js";
@@ -7,58 +7,70 @@ import type { Mandate } from "../mandate.js";
 import type { Claim } from "../reports.js";
 import { listOf } from "../text.js";
 import type { Block } from "./blocks.js";
-import { crossing, isMeasured, midSentence, nearestFirst } from "./thresholds.js";
+import { crossing, isMeasured, midSentence, nearestFirst, withClose } from "./thresholds.js";
 import { claim } from "./verdict.js";
 
 /** The criteria that are a matter of taste, which the `open` thesis leaves out, and how each is named. */
 const DROPPED_BY_OPEN: Readonly<Record<string, string>> = { exUs: "ex-US", undiscovered: "undiscovered" };
 
-type Verdict = Pick<Decision, "action" | "plan"> & { blocks: readonly Block[] };
+type Verdict = Pick<Decision, "action" | "plan" | "merits"> & { blocks: readonly Block[] };
 
 /** One to three things that would change the verdict, each with its figures. */
-export function wouldChange({ action, plan, blocks }: Verdict, dossier: Dossier, mandate: Mandate): Claim[] {
-  const owns = action === "BUY" || (action === "HOLD" && dossier.account.heldShares > 0);
-  const remedies = remediesFor(blocks, dossier);
-  const claims = owns
-    ? [...exit(action, plan, dossier), ...nearestToFailing(dossier), ...remedies]
-    : remedies.length
-      ? remedies
-      : [...(mandate.priceOnly ? [] : betterScore(dossier)), ...trend(dossier)];
+export function wouldChange(verdict: Verdict, dossier: Dossier, mandate: Mandate): Claim[] {
+  const claims = candidates(verdict, dossier, mandate).slice(0, 3);
   const fallback = `New results or news would call for a fresh look before the ${mandate.horizonDays} days are out.`;
-  return claims.length ? claims.slice(0, 3) : [claim(fallback, [], dossier)];
+  return claims.length ? claims : [claim(fallback, [], dossier)];
 }
 
-/** What must become true for each block to lift. */
-function remediesFor(blocks: readonly Block[], dossier: Dossier): Claim[] {
-  const { thesis, validation } = dossier;
+/** The weightiest first. */
+function candidates({ action, plan, merits, blocks }: Verdict, dossier: Dossier, mandate: Mandate): Claim[] {
   const misfits = blocks.filter(({ id }) => Object.hasOwn(DROPPED_BY_OPEN, id));
-  const others = blocks.filter((block) => !misfits.includes(block));
-  const claims = others.flatMap((block) => {
-    const flag = validation.flags.find(({ id }) => id === block.id);
-    const criterion = thesis.criteria.find(({ id }) => id === block.id);
-    const text = flag
-      ? isMeasured(flag)
-        ? `The red flag lifts if ${crossing(flag, dossier)}.`
-        : `The red flag lifts when new accounts no longer show this: ${flag.detail}`
-      : criterion
-        ? toPass(criterion, dossier)
-        : block.remedy;
-    return text ? [claim(text, [...block.evidence, ...priceCited(text)], dossier)] : [];
-  });
-  if (!misfits.length) return claims;
-
-  const names = listOf(misfits.map(({ id }) => DROPPED_BY_OPEN[id] as string));
-  const rest = others.length
-    ? "but the rest would still forbid a purchase"
-    : "and nothing else forbids a purchase";
-  const text = `The open thesis (--thesis open) drops the ${names} ${misfits.length > 1 ? "criteria" : "criterion"}, ${rest}.`;
-  const evidence = misfits.flatMap((block) => block.evidence);
-  return [...claims.slice(0, 2), claim(text, evidence, dossier)];
+  const faults = blocks.filter((block) => !misfits.includes(block));
+  const remedies = (some: readonly Block[]): Claim[] => some.flatMap((block) => remedyFor(block, dossier));
+  const betterCase = [...(mandate.priceOnly ? [] : betterScore(dossier)), ...trend(dossier)];
+  // Room in the account and fit to the thesis have no bearing on a sale.
+  if (action === "SELL") return [...remedies(faults.filter(({ remedy }) => !remedy)), ...betterCase];
+  const unblocking = [...remedies(faults), ...openThesis(misfits, faults.length > 0, dossier)];
+  if (action === "BUY" || dossier.account.heldShares) {
+    return [...exit(action, plan, dossier), ...nearestToFailing(dossier), ...unblocking];
+  }
+  // Lifting the blocks is enough only for a company that the council would buy.
+  const wanted = merits === "attractive" && unblocking.length > 0;
+  return [...unblocking, ...(wanted ? remedies(misfits) : betterCase)];
 }
 
-const priceCited = (text: string): string[] => (text.includes("(a price of") ? ["market.close"] : []);
+/** What must become true for a block to lift. */
+function remedyFor({ id, evidence, remedy }: Block, dossier: Dossier): Claim[] {
+  const flag = dossier.validation.flags.find((one) => one.id === id);
+  const criterion = dossier.thesis.criteria.find((one) => one.id === id);
+  const text = remedy ?? (flag ? toLift(flag, dossier) : criterion && toPass(criterion, dossier));
+  return text ? [claim(text, withClose(evidence), dossier)] : [];
+}
 
-function toPass({ label, checks, detail, status }: Criterion, dossier: Dossier): string {
+function openThesis(misfits: readonly Block[], stillBlocked: boolean, dossier: Dossier): Claim[] {
+  if (!misfits.length) return [];
+  const names = listOf(misfits.map(({ id }) => DROPPED_BY_OPEN[id] as string));
+  const rest = stillBlocked ? "but a purchase would still be blocked" : "and nothing else forbids a purchase";
+  const text = `The open thesis (--thesis open) drops the ${names} ${misfits.length > 1 ? "criteria" : "criterion"}, ${rest}.`;
+  return [
+    claim(
+      text,
+      misfits.flatMap((block) => block.evidence),
+      dossier,
+    ),
+  ];
+}
+
+function toLift(flag: Flag, dossier: Dossier): string {
+  const when = isMeasured(flag)
+    ? `if ${crossing(flag, dossier)}`
+    : "only when new accounts no longer show it";
+  return `The red flag "${flag.label}" lifts ${when}.`;
+}
+
+function toPass({ id, label, checks, detail, status }: Criterion, dossier: Dossier): string {
+  if (id === "exUs")
+    return `"${label}" passes if enough of its revenue is earned outside the US: give that share with --foreign-revenue.`;
   if (status === "unknown") return `"${label}" can pass only once the missing figures are known. ${detail}`;
   const failed = checks.filter((check) => check.status === "fail");
   // Of two limits on one figure, as P/E has, the farther decides.
@@ -89,9 +101,11 @@ function nearestToFailing(dossier: Dossier): Claim[] {
   const [nearest] = nearestFirst([...passing.flatMap(({ checks }) => checks), ...flags], "pass");
   if (!nearest) return [];
   const criterion = passing.find(({ checks }) => checks.includes(nearest));
-  const effect = criterion ? `"${criterion.label}" would fail` : "A red flag comes into question";
+  const effect = criterion
+    ? `"${criterion.label}" would fail`
+    : `The red flag "${nearest.label}" could be raised`;
   const text = `${effect} if ${crossing(nearest, dossier)}.`;
-  return [claim(text, [...nearest.evidence, ...priceCited(text)], dossier)];
+  return [claim(text, withClose(nearest.evidence), dossier)];
 }
 
 function betterScore(dossier: Dossier): Claim[] {
@@ -99,7 +113,7 @@ function betterScore(dossier: Dossier): Claim[] {
     .slice(0, 2)
     .map((item) => {
       const text = `The score improves if ${crossing(item, dossier)}.`;
-      return claim(text, [...item.evidence, ...priceCited(text)], dossier);
+      return claim(text, withClose(item.evidence), dossier);
     });
 }
 

@@ -149,6 +149,11 @@ describe("conviction", () => {
     expect(decision.overrides.some(({ field }) => field === "conviction")).toBe(left !== conviction);
   });
 
+  it("in a sale is not lowered by warnings, which support it", () => {
+    const decision = desk(steady(), {}, flagged(flag("warning"))).decide(manager({ action: "SELL" }));
+    expect(decision.conviction).toBe("high");
+  });
+
   it("never buys more for being lowered", () => {
     const replies = { safe: { sizePercent: 5 }, neutral: { sizePercent: 4 }, consultant: { agrees: false } };
     expect(desk().decide({ ...replies, ...manager({ conviction: "medium" }) }).order.shares).toBe(40);

@@ -104,7 +104,14 @@ function setUp(world, scale = 1) {
     horizonDays,
     policy: { sizing, costs },
   };
-  const critical = { id: "debt", severity: "critical", value: null, detail: "Debt is high.", evidence: [] };
+  const critical = {
+    id: "debt",
+    label: "Heavy debt",
+    severity: "critical",
+    value: null,
+    detail: "Debt is high.",
+    evidence: [],
+  };
   const over = {
     thesis: { thesis: { name: "open", passed: false, criteria: [] } },
     flag: { validation: { route: "debate", flags: [critical], checks: [] } },
