@@ -29,6 +29,8 @@ export interface HttpScope {
   fresh?: boolean;
   /** The same replies will be wanted for other days, as in a backtest. */
   revisited?: boolean;
+  /** Fail at once when a rate limit would hold a request for longer. */
+  maxWaitMs?: number;
 }
 
 /** The state that all runs of a council share; `for` gives one run its view of it. */
@@ -106,7 +108,7 @@ export function createHttp({ fetch, cache, secrets = [] }: HttpOptions = {}): Ht
       ? { method: "POST", body, headers: { "content-type": "application/json", ...headers } }
       : { headers };
     return cached(`${format} ${url} ${body ?? ""}`, scope, async (signal) => ({
-      value: read(await transport.send(url, init, signal, perMinute), asked),
+      value: read(await transport.send(url, init, { ...scope, signal, perMinute }), asked),
       freshForMs,
     }));
   }
@@ -116,7 +118,7 @@ export function createHttp({ fetch, cache, secrets = [] }: HttpOptions = {}): Ht
     text: (asked) => request(asked, scope, "text", readPlain),
     remember: (key, load) => cached(key, scope, (signal) => load(view({ ...scope, signal }))),
     fetch: async (url, init = {}) => {
-      const { status, headers, text } = await transport.send(url, init, scope.signal);
+      const { status, headers, text } = await transport.send(url, init, scope);
       return new Response(text || null, { status, headers });
     },
   });

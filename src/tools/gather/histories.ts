@@ -2,13 +2,12 @@ import { historyOn, type RepairedHistory } from "../../domain/bars.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
 import type { PriceHistory, Split } from "../../domain/snapshot/prices.js";
-import { listOf } from "../../domain/text.js";
 import { Memo } from "../http/memo.js";
 import { BATCH_MS } from "../http.js";
+import { outagesIn } from "./outages.js";
 import type { Answer, Roster } from "./roster.js";
 import type { Run } from "./run.js";
 
-export const YEAR_DAYS = 366;
 export const DECADE_DAYS = 3653;
 /** About 80 MB. */
 const KEPT_BARS = 500_000;
@@ -23,6 +22,13 @@ export interface HistoryReading extends RepairedHistory {
   answers: readonly Answer[];
 }
 
+interface Window {
+  /** How far back from the run's day; the whole history when absent. */
+  days?: number;
+  /** Many runs share it, as they do an index. */
+  aside?: boolean;
+}
+
 interface Found {
   history?: PriceHistory;
   answers: Answer[];
@@ -34,15 +40,19 @@ export class Histories {
 
   constructor(private readonly roster: Roster) {}
 
-  /**
-   * The last `days` of a history, or all of it. `aside` marks what many runs share, such as an index.
-   * @throws `UNKNOWN_SYMBOL` or `SOURCE_UNAVAILABLE`.
-   */
-  async read(
+  /** @throws `UNKNOWN_SYMBOL` or `SOURCE_UNAVAILABLE`. */
+  async read(symbol: string, run: Run, window: Window): Promise<HistoryReading> {
+    const found = await this.look(symbol, run, window);
+    if ("history" in found) return found;
+    throw this.whyNot(symbol, found.answers);
+  }
+
+  /** With no history, it gives what the sources said. */
+  async look(
     symbol: string,
     run: Run,
-    { days, aside = false }: { days?: number; aside?: boolean },
-  ): Promise<HistoryReading> {
+    { days, aside = false }: Window,
+  ): Promise<HistoryReading | { answers: readonly Answer[] }> {
     const start = days === undefined ? undefined : addDays(run.asOf, -days);
     // Every past day is cut from one whole history, which also shows the splits since.
     const since = run.live && !this.memo.has(`${symbol} `, run.fresh) ? start : undefined;
@@ -56,7 +66,7 @@ export class Histories {
           return { value, size: (value.history?.bars.length ?? 0) + 50, freshForMs: failed ? 0 : KEPT_MS };
         })
       : await load(run.signal);
-    if (!history) throw this.whyNot(symbol, answers);
+    if (!history) return { answers };
     return { ...historyOn(history, run.asOf, start), allSplits: history.splits, answers };
   }
 
@@ -94,12 +104,9 @@ export class Histories {
         `No source knows ${symbol}. Check its spelling and exchange suffix, or find it with \`stock-council search NAME\`.`,
       );
     }
-    const causes = listOf(
-      failed.map(({ source, failure }) => `${source} is unavailable (${failure?.cause})`),
-    );
     return new CouncilError(
       "SOURCE_UNAVAILABLE",
-      `No prices for ${symbol}: ${causes}. Check the network, or try again in a few minutes.`,
+      `No prices for ${symbol}: ${outagesIn(answers)}. Check the network, or try again in a few minutes.`,
     );
   }
 }

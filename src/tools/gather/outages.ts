@@ -25,6 +25,13 @@ const PARTS: Readonly<Record<Part, readonly [name: string, topic: string]>> = {
 };
 const ORDER = Object.keys(PARTS);
 
+/** "yahoo is unavailable (no connection)"; empty when nothing failed. */
+export function outagesIn(answers: readonly Answer[]): string {
+  return listOf(
+    answers.flatMap(({ source, failure }) => (failure ? `${source} is unavailable (${failure.cause})` : [])),
+  );
+}
+
 /** One gap for each source and cause, in an order that does not depend on which answered first. */
 export function outageGaps(answers: readonly Answer[], hasStatements: boolean): Gap[] {
   const outages = new Map<string, Part[]>();
@@ -36,7 +43,10 @@ export function outageGaps(answers: readonly Answer[], hasStatements: boolean): 
   }
   return [...outages].map(([outage, parts]) => ({
     topic: PARTS[parts[0] ?? "prices"][1],
-    reason: `The source ${outage}, so this run is without its ${listOf(parts.map((part) => PARTS[part][0]))}.`,
+    reason: `The source ${outage}, so it gave no ${listOf(
+      parts.map((part) => PARTS[part][0]),
+      "or",
+    )}.`,
     serious: !hasStatements && parts.includes("statements"),
   }));
 }

@@ -121,7 +121,7 @@ export class Roster {
     caller?.addEventListener("abort", abort);
     wait();
     try {
-      const http = this.http.for({ signal, fresh, revisited });
+      const http = this.http.for({ signal, fresh, revisited, maxWaitMs: patienceMs * 0.8 });
       return await untilAborted<unknown>(
         Promise.resolve(source[part]?.({ symbol, asOf, since, profile, http, signal })),
         signal,

@@ -87,7 +87,7 @@ export async function gatherSnapshot(
     asOf: run.asOf,
     origin: roster.sources.some((source) => source.fictional) ? "demo" : run.live ? "live" : "asOf",
     prices,
-    ...(benchmark.index && { index: benchmark.index }),
+    ...(benchmark.series && { index: benchmark.series }),
     ...(markets && { macro: markets.macro }),
     rates: { ...early.rates, ...late.rates },
     ...company,

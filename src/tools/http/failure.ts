@@ -1,5 +1,6 @@
 /** `refused` and `invalid` are about one request; the others say that the service is down for now. */
-export type FailureKind = "silent" | "unreachable" | "throttled" | "failing" | "refused" | "invalid";
+export type FailureKind =
+  "silent" | "unreachable" | "dropped" | "throttled" | "failing" | "refused" | "invalid";
 
 /** A request that gave nothing usable. The message is a short cause, with no URL or key in it. */
 export class HttpFailure extends Error {
@@ -30,6 +31,14 @@ export function failureOf(status: number): HttpFailure {
         ? ["failing", "server error"]
         : ["refused", REFUSALS[status] ?? "the request was refused"];
   return new HttpFailure(kind, `${cause}, HTTP ${status}`, status);
+}
+
+const NO_ROUTE = /ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED/;
+
+/** What `fetch` threw, without its message, which can quote the URL and so a key. */
+export function connectionFailure(error: unknown): HttpFailure {
+  const { code, message } = Object(Object(error).cause);
+  return new HttpFailure(NO_ROUTE.test(`${code} ${message}`) ? "unreachable" : "dropped", "no connection");
 }
 
 /** Text with each secret, as it is and as a URL spells it, blanked out. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ENGINE_VERSION } from "../../domain/version.js";
-import { failureOf, HttpFailure } from "./failure.js";
+import { connectionFailure, failureOf, HttpFailure } from "./failure.js";
 import { untilAborted } from "./memo.js";
 
 const TIMEOUT_MS = 10_000;
@@ -19,10 +19,24 @@ export interface Reply {
   text: string;
 }
 
+export interface Terms {
+  signal?: AbortSignal;
+  perMinute?: number;
+  /** Fail at once rather than wait longer than this for a turn. */
+  maxWaitMs?: number;
+}
+
 interface Host {
   /** When its latest requests began, oldest first. */
   starts: number[];
   pausedUntil: number;
+}
+
+/** A minute's limit as equal windows: of a second when it is high, else of up to 20 requests that may go together. */
+function allowance(perMinute = 0): { burst: number; windowMs: number } {
+  if (!(perMinute > 0)) return { burst: 0, windowMs: 0 };
+  const windows = perMinute >= 300 ? 60 : perMinute < 1 ? perMinute : Math.ceil(perMinute / 20);
+  return { burst: Math.floor(perMinute / windows), windowMs: 60_000 / windows };
 }
 
 async function readText(response: Response): Promise<string> {
@@ -51,15 +65,16 @@ export class Transport {
   constructor(private readonly fetch?: typeof globalThis.fetch) {}
 
   /** Gives a reply whose status is under 400 or is 404, and otherwise throws an `HttpFailure`. */
-  async send(url: string, init: RequestInit, signal?: AbortSignal, perMinute?: number): Promise<Reply> {
+  async send(url: string, init: RequestInit, terms: Terms): Promise<Reply> {
+    const { signal } = terms;
     if (!URL.canParse(url)) throw new HttpFailure("invalid", "the address is not a URL");
     const name = new URL(url).host;
     const host = this.hosts.get(name) ?? { starts: [], pausedUntil: 0 };
     this.hosts.set(name, host);
     for (let attempt = 0; ; attempt++) {
-      await this.takeTurn(host, perMinute, signal);
+      await this.takeTurn(host, terms);
       const reply = await this.attempt(url, init, signal).catch((error: unknown) => {
-        if (attempt === 0 && error instanceof HttpFailure && error.kind === "unreachable") return undefined;
+        if (attempt === 0 && error instanceof HttpFailure && error.kind === "dropped") return undefined;
         throw error;
       });
       if (!reply) {
@@ -71,26 +86,27 @@ export class Transport {
       if (failure.kind === "refused") throw failure;
       const [asked, backoff] = [retryAfterMs(reply.headers), BACKOFF_MS[attempt]];
       if (asked !== undefined) host.pausedUntil = performance.now() + asked;
-      if (backoff === undefined || (asked ?? 0) > MAX_DELAY_MS) throw failure;
+      if (backoff === undefined) throw failure;
       if (asked === undefined) await sleep(backoff * (1 + Math.random() / 4), undefined, { signal });
     }
   }
 
-  /** Lets a few requests go together, but never more than the limit in a minute, or a 60th of it in a second if that is over five. */
-  private async takeTurn(host: Host, perMinute: number | undefined, signal?: AbortSignal): Promise<void> {
-    const burst = perMinute ? Math.max(1, Math.floor(Math.min(perMinute, Math.max(5, perMinute / 60)))) : 0;
-    const windowMs = perMinute ? (burst * 60_000) / perMinute : 0;
+  private async takeTurn(host: Host, { signal, perMinute, maxWaitMs }: Terms): Promise<void> {
+    const { burst, windowMs } = allowance(perMinute);
     for (;;) {
       signal?.throwIfAborted();
       const now = performance.now();
-      if (host.pausedUntil - now > MAX_DELAY_MS) throw failureOf(429);
       const oldest = burst ? host.starts.at(-burst) : undefined;
-      const wait = Math.max(host.pausedUntil, oldest === undefined ? 0 : oldest + windowMs) - now;
-      if (wait <= 0) {
+      const [paused, paced] = [host.pausedUntil - now, oldest === undefined ? 0 : oldest + windowMs - now];
+      if (paused > (maxWaitMs ?? MAX_DELAY_MS)) throw failureOf(429);
+      if (maxWaitMs !== undefined && paced > maxWaitMs) {
+        throw new HttpFailure("refused", `its limit of ${perMinute} requests a minute is reached`);
+      }
+      if (paused <= 0 && paced <= 0) {
         if (burst) host.starts = [...host.starts, now].slice(-burst);
         return;
       }
-      await sleep(Math.ceil(wait), undefined, { signal });
+      await sleep(Math.ceil(Math.max(paused, paced)), undefined, { signal });
     }
   }
 
@@ -118,8 +134,7 @@ export class Transport {
       return await untilAborted(exchange(), controller.signal);
     } catch (error) {
       signal?.throwIfAborted();
-      // What fetch itself throws can quote the URL, and so a key.
-      throw error instanceof HttpFailure ? error : new HttpFailure("unreachable", "no connection");
+      throw error instanceof HttpFailure ? error : connectionFailure(error);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);

@@ -73,7 +73,13 @@ export function yahoo(): Source {
   return {
     name: source,
     essential: true,
-    prices: yahooPrices,
+    prices: async (query) => {
+      const history = await yahooPrices(query);
+      if (history || /[\^=]/.test(query.symbol)) return history;
+      // A symbol with no chart may still be known: a fund, or a company that was delisted.
+      const { listing } = await summary(query).catch(() => ({ listing: undefined }));
+      return listing && { ...listing, bars: [], splits: [] };
+    },
     profile: fromSummary("profile"),
     quote: fromSummary("quote"),
     metrics: fromSummary("metrics"),

@@ -3,6 +3,8 @@ import type { Parts } from "../../domain/contracts/source.js";
 import { addDays } from "../../domain/dates.js";
 import { majorUnit } from "../../domain/money.js";
 import type { InsiderTrade, RatingChange } from "../../domain/snapshot/company.js";
+import type { PriceHistory } from "../../domain/snapshot/prices.js";
+import { kindOf } from "./chart.js";
 import { parseMetrics } from "./metrics.js";
 import { day, figure, group, rows, source, text } from "./wire.js";
 
@@ -33,10 +35,10 @@ export type Summary = Partial<
     | "insiderTrades"
     | "shortInterest"
   >
-> & { inSession: boolean };
+> & { inSession: boolean; listing?: Omit<PriceHistory, "bars" | "splits"> };
 
 const summarySchema = z.object({
-  price: group({ longName: text, shortName: text, currency: text, marketState: text }),
+  price: group({ longName: text, shortName: text, currency: text, marketState: text, quoteType: text }),
   assetProfile: group({ country: text, sector: text, industry: text, longBusinessSummary: text }),
   summaryDetail: group({ bid: figure, ask: figure }),
   defaultKeyStatistics: group({
@@ -153,6 +155,10 @@ export function parseSummary(result: unknown, today: string): Summary {
   const { bid, ask } = summaryDetail ?? {};
   return {
     inSession,
+    listing:
+      price?.quoteType && price.currency && currency
+        ? { source, currency, quotedIn: price.currency, kind: kindOf(price.quoteType), name }
+        : undefined,
     profile: name
       ? {
           source,
