@@ -60,7 +60,7 @@ async function askModel(
 ): Promise<
   Omit<Turn, "seat" | "round" | "by" | "report" | "ms"> & { report?: Turn["report"]; replies: Reply[] }
 > {
-  const brief = new Brief(table.dossier, table.mandate.horizonDays);
+  const brief = new Brief(table);
   seat.show(brief, table);
   const { version, text: system } = promptOf(seat);
   const user = brief.text;

@@ -1,6 +1,7 @@
 import { type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
-import { bandMove, findingsFor, opposingClaims, rebut, rebuttalsSchema, showDebate } from "./debate.js";
+import { bandMove } from "./bands.js";
+import { findingsFor, opposingClaims, rebut, rebuttalsSchema, showDebate } from "./debate.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat } from "./seat.js";
 import { unmetCriteria } from "./synthesis.js";

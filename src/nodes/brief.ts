@@ -5,7 +5,7 @@ import type { Claim } from "../domain/reports.js";
 import { plainText } from "../domain/text.js";
 import { claimsOf } from "../domain/turns.js";
 import { quote } from "./say.js";
-import type { Spoken } from "./seat.js";
+import type { Spoken, Table } from "./seat.js";
 
 /** "evidenceQuality" as "evidence quality". */
 const spaced = (name: string): string => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
@@ -23,11 +23,12 @@ export class Brief {
   private readonly sections: string[] = [];
   private readonly listed = new Set<string>();
   private readonly said = new Set<string>();
+  private readonly dossier: Dossier;
+  private readonly turns: readonly Spoken[];
 
-  constructor(
-    private readonly dossier: Dossier,
-    horizonDays: number,
-  ) {
+  constructor({ dossier, turns, mandate: { horizonDays } }: Table) {
+    this.dossier = dossier;
+    this.turns = turns;
     const { name, symbol, industry } = dossier.instrument;
     const trade = industry ? `, ${quote(plainText(industry, 60))}` : "";
     this.sections.push(
@@ -86,7 +87,7 @@ export class Brief {
       if (!open && (this.said.has(claim.text) || (keep && !keep.includes(claim.field)))) return [];
       this.said.add(claim.text);
       if (open) this.opposing.push(claim.ref);
-      return this.claim(claim, `${open ? `(${claim.ref}) ` : ""}${spaced(claim.field)}: `);
+      return this.claim(claim, `${open ? `(${claim.ref}) ` : ""}${this.headingOf(claim)}: `);
     });
     const round = turn.round > 1 ? `, round ${turn.round}` : "";
     return this.section(`From the ${spaced(turn.seat)} seat${round}`, [verdicts.join("; "), ...lines]);
@@ -113,7 +114,15 @@ export class Brief {
     ]);
   }
 
-  private linesOf(topics: readonly string[]): string[] {
+  /** A rebuttal means little without the opening words of what it answers. */
+  private headingOf(claim: Claim & { field: string; answers?: string }): string {
+    const answered = claim.answers && this.turns.flatMap(claimsOf).find(({ ref }) => ref === claim.answers);
+    if (!answered) return spaced(claim.field);
+    return `answering "${answered.text.replace(/[«»]/g, "").split(" ").slice(0, 9).join(" ")}…"`;
+  }
+
+  /** One line for each fact of these topics that is not already listed. */
+  linesOf(topics: readonly string[]): string[] {
     const all = Object.entries(this.dossier.facts);
     return topics.flatMap((topic) =>
       all.flatMap(([id, fact]) => {

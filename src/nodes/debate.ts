@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Claim, type Rebuttal, rebuttalSchema, type Signal } from "../domain/reports.js";
 import { claimsOf } from "../domain/turns.js";
+import { showBands } from "./bands.js";
 import type { Brief } from "./brief.js";
 import { first } from "./say.js";
 import type { Spoken, Table } from "./seat.js";
@@ -31,16 +32,6 @@ export const lastTurn = (turns: readonly Spoken[], seat: string): Spoken | undef
 
 export const analystTurns = (turns: readonly Spoken[]): Spoken[] =>
   turns.filter(({ report }) => "signal" in report);
-
-/** The day of the forecast bands (30, 60 or 90) that is nearest the horizon. */
-export function bandDay({ mandate }: Table): number {
-  return Math.min(90, Math.max(30, Math.round(mandate.horizonDays / 30) * 30));
-}
-
-export const bandFacts = (table: Table): string[] => [
-  "forecast.regime",
-  ...["p10", "p50", "p90"].map((band) => `forecast.${band}.d${bandDay(table)}`),
-];
 
 /** The analysts' findings that speak for one side, the accounts first. */
 export function findingsFor(
@@ -75,7 +66,7 @@ export function showDebate(
   opponent: "bull" | "bear",
 ): Brief {
   const opposing = opposingClaims(opponent, table.turns).map(({ ref }) => ref);
-  brief.facts("Key facts", KEY_FACTS).facts("Price bands from its own history", bandFacts(table));
+  showBands(brief.facts("Key facts", KEY_FACTS), table);
   for (const turn of analystTurns(table.turns)) brief.turn(turn, { opposing });
   return brief
     .flags()
@@ -111,17 +102,4 @@ export function rebut(opposing: ReturnType<typeof claimsOf>, own: readonly Claim
       return index < 0 ? [] : unused.splice(index, 1).map((claim) => ({ answers: ref, ...claim }));
     })
     .slice(0, 2);
-}
-
-/** The move, in percent, to the P10 or P90 band, or what volatility implies where there is no band. */
-export function bandMove(band: "p10" | "p90", table: Table): number {
-  const { facts } = table.dossier;
-  const ratio =
-    Number(facts[`forecast.${band}.d${bandDay(table)}`]?.value) / Number(facts["market.close"]?.value);
-  const stretch = Math.sqrt(table.mandate.horizonDays / bandDay(table));
-  // 1.28 standard deviations reach the 90th percentile; a listing too young to have a volatility is given 40%.
-  const implied =
-    1.28 * Number(facts["market.volatility"]?.value ?? 0.4) * Math.sqrt(table.mandate.horizonDays / 365);
-  const logMove = ratio > 0 ? Math.log(ratio) * stretch : band === "p10" ? -implied : implied;
-  return Math.expm1(logMove) * 100;
 }

@@ -2,6 +2,7 @@ import { type Action, type Grade, type Reports, reportSchemas, type Signal } fro
 import { listOf } from "../domain/text.js";
 import { consensusOf } from "../domain/trading/consensus.js";
 import { claimsOf, reportOf, signalsOf } from "../domain/turns.js";
+import { showBands } from "./bands.js";
 import { analystTurns, KEY_FACTS } from "./debate.js";
 import { first, noView } from "./say.js";
 import type { Seat, Table } from "./seat.js";
@@ -53,7 +54,7 @@ function sides({ turns }: Table): Pick<Reports["researchManager"], "agreements" 
 export const researchManager: Seat<Reports["researchManager"]> = {
   name: "researchManager",
   show(brief, table) {
-    showSignals(brief.facts("Key facts", KEY_FACTS), table);
+    showSignals(showBands(brief.facts("Key facts", KEY_FACTS), table), table);
     for (const turn of table.turns) if (turn.seat === "bull" || turn.seat === "bear") brief.turn(turn);
     brief.flags().thesis().gaps().facts("Recalled: other days and other companies", ["memory"]);
   },

@@ -1,4 +1,4 @@
-import { bandDay } from "./debate.js";
+import { bandDay } from "./bands.js";
 import { riskSeat } from "./sizing.js";
 
 /** Argues for the size that makes a good idea count. */

@@ -1,4 +1,4 @@
-import { bandDay } from "./debate.js";
+import { bandDay } from "./bands.js";
 import { riskSeat } from "./sizing.js";
 
 /** Argues for the size that the account can afford to be wrong about. */

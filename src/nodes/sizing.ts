@@ -17,6 +17,7 @@ export const RISK_FACTS = [
   "market.volatility",
   "market.beta",
   "market.turnover",
+  "costs.purchase",
   "news.nextResults",
 ];
 

@@ -51,6 +51,7 @@ export function showPlan(brief: Brief, { dossier, mandate, turns }: Table): Brie
   return brief.section("The trader's plan, should the council buy", [
     `A ${plan.type} order at ${price(plan.entry)}; timing: ${plan.timing}.`,
     `Stop ${price(plan.stop)} (${move(plan.stop)} below), target ${price(plan.target)} (${move(plan.target)} above), for ${trader.rewardToRisk} times the risk.`,
+    `Before costs, each 10% of capital put in loses ${formatPercent((1 - plan.stop / plan.entry) / 10)} of capital at the stop.`,
     ...trader.reasons.map((claim) => brief.claim(claim)),
   ]);
 }

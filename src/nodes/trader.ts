@@ -1,14 +1,44 @@
 import { z } from "zod";
+import { formatNumber } from "../domain/format.js";
 import { LEVELS, type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
 import { stopRange } from "../domain/trading/plan.js";
-import { bandFacts } from "./debate.js";
+import { bandMove, showBands } from "./bands.js";
 import { first, noView, voice } from "./say.js";
-import type { Seat } from "./seat.js";
+import type { Seat, Table } from "./seat.js";
 import { showSynthesis } from "./synthesis.js";
 
 /** Results this near are worth waiting for. */
 const RESULTS_SOON_DAYS = 7;
+
+const LEVEL_FACTS = [
+  "levels",
+  "market.atr14",
+  "market.support",
+  "market.resistance",
+  "market.rsi14",
+  "market.vsSma50",
+];
+const COST_FACTS = [
+  "costs",
+  "market.spread",
+  "market.turnover",
+  "news.nextResults",
+  "news.daysToResults",
+  "news.exDividend",
+];
+
+/** The landmarks in the unit that the trader answers in. */
+function distancesOf(table: Table): Record<"support" | "resistance" | "P10" | "P90", number> {
+  const { value } = voice(table.dossier.facts);
+  const [close, atr] = [value("market.close"), value("market.atr14")];
+  return {
+    support: (value("market.support") - close) / atr,
+    resistance: (value("market.resistance") - close) / atr,
+    P10: (close * bandMove("p10", table)) / 100 / atr,
+    P90: (close * bandMove("p90", table)) / 100 / atr,
+  };
+}
 
 /** Plans how the council would buy. It picks a level and multiples; code turns them into prices. */
 export const trader: Seat<Reports["trader"]> = {
@@ -17,24 +47,15 @@ export const trader: Seat<Reports["trader"]> = {
     const { policy, horizonDays } = table.mandate;
     const stops = stopRange(policy, horizonDays);
     const reward = policy.stops.rewardToRisk;
-    showSynthesis(brief, table, ["bullCase", "bearCase"])
-      .facts("Levels", [
-        "levels",
-        "market.atr14",
-        "market.support",
-        "market.resistance",
-        "market.rsi14",
-        "market.vsSma50",
-      ])
-      .facts("Price bands from its own history", bandFacts(table))
-      .facts("Costs and dates", [
-        "costs",
-        "market.spread",
-        "market.turnover",
-        "news.nextResults",
-        "news.daysToResults",
-        "news.exDividend",
-      ])
+    showSynthesis(brief, table, ["bullCase", "bearCase"]).facts("Levels", LEVEL_FACTS);
+    showBands(brief, table)
+      .section(
+        "Distances from the close",
+        Object.entries(distancesOf(table)).map(
+          ([name, atrs]) => Number.isFinite(atrs) && `${name}: ${formatNumber(atrs, 1)} ATRs`,
+        ),
+      )
+      .facts("Costs and dates", COST_FACTS)
       .section("Your limits", [
         `The stop lies ${stops.min} to ${stops.max} ATRs below the entry. The target lies ${reward.min} to ${reward.max} times that distance above it.`,
       ]);
@@ -48,13 +69,18 @@ export const trader: Seat<Reports["trader"]> = {
       rewardToRisk: z.number().min(reward.min).max(reward.max),
     });
   },
-  rules({ dossier, mandate }) {
+  rules(table) {
+    const { dossier, mandate } = table;
     const { value, say } = voice(dossier.facts);
     const stops = stopRange(mandate.policy, mandate.horizonDays);
     const reward = mandate.policy.stops.rewardToRisk;
     const stretched = value("market.rsi14") > 65 && "levels.pullback" in dossier.facts;
     const waiting = value("news.daysToResults") <= RESULTS_SOON_DAYS;
-    const stopAtrs = clamp(Math.round((stops.min + stops.max) * 5) / 10, stops.min, stops.max);
+    // The stop goes half an ATR under support, and the target no further than one outcome in ten reaches.
+    const { support, P90 } = distancesOf(table);
+    const within = (wanted: number, { min, max }: typeof stops): number =>
+      clamp(Math.round(wanted * 10) / 10 || min, min, max);
+    const stopAtrs = within(0.5 - support, stops);
     const reasons = first(
       2,
       waiting && say("Results on {news.nextResults} are too near to buy ahead of them."),
@@ -70,7 +96,7 @@ export const trader: Seat<Reports["trader"]> = {
       orderType: "limit",
       entry: stretched ? "pullback" : "close",
       stopAtrs,
-      rewardToRisk: clamp(1.5, reward.min, reward.max),
+      rewardToRisk: within(P90 / stopAtrs, reward),
       timing: waiting ? "after results" : "now",
     };
   },

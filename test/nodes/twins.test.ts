@@ -50,7 +50,7 @@ it("every twin fits its model's schema and cites real facts, however little is k
 
 it("the analysts' twins say nothing that the audit would strike from a model", () => {
   for (const { seat, table, turn } of sit(aSnapshot(), aMandate()).slice(0, 4)) {
-    const brief = new Brief(table.dossier, 90);
+    const brief = new Brief(table);
     seat.show(brief, table);
     const shown = {
       seat: seat.name,
