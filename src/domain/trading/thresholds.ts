@@ -29,7 +29,8 @@ export function crossing(check: Measured, dossier: Dossier): string {
   const { value, threshold, unit } = check;
   const read = check.evidence.find((id) => isClose(numberOf(dossier.facts, id), value));
   // What follows a comma in a fact's label qualifies it ("latest quarter only"), and would break the sentence.
-  const name = `its ${midSentence((read && dossier.facts[read]?.label.split(",")[0]) || check.label)}`;
+  const label = read && dossier.facts[read]?.label.split(",")[0];
+  const name = `its ${midSentence(label && unit !== "count" ? label : check.label)}`;
   const [now, limit] = [formatValue({ value, unit }), formatValue({ value: threshold, unit })];
   if (now === limit) return `${name} moves past its limit of ${limit}, where it stands now`;
   const [verb, past] = value > threshold ? ["falls", "under"] : ["rises", "above"];

@@ -44,7 +44,7 @@ describe("what would change the verdict", () => {
     const famous = aSnapshot({ coverage: { source: "test", analysts: 22 } });
     expect(changes(famous).said).toEqual([
       "The open thesis (--thesis open) drops the undiscovered criterion, and nothing else forbids a purchase.",
-      expect.stringContaining("from 22 to under 15"),
+      expect.stringContaining("its analyst coverage falls from 22 to under 15"),
     ]);
     expect(changes(famous, { policy: { thesis: { preset: "open" } } }).action).toBe("BUY");
   });
