@@ -35,8 +35,10 @@ describe.skipIf(!hasRecordings)("recorded companies", () => {
   });
 
   it("price Alibaba's receipts against its accounts in yuan", () => {
-    expect(value("BABA", "pe")).toBeCloseTo(20.7, 0);
-    expect(value("BABA", "pb")).toBeCloseTo(2.4, 1);
+    // Each receipt earned USD 6.87, and has CNY 432.5 of book value at 7.25 to the dollar.
+    const close = dossiers.BABA.facts["market.close"].value;
+    expect(value("BABA", "pe") / (close / 6.87)).toBeCloseTo(1, 1);
+    expect(value("BABA", "pb") / (close / (432.5 / 7.25))).toBeCloseTo(1, 1);
   });
 
   it("withhold Turkish Airlines' P/E, because its lira are labelled as dollars", () => {

@@ -30,10 +30,12 @@ const converted = ({ books }: Standing, amount: number, period: Period): number 
   amount * (books.rates.get(period.currency) ?? Number.NaN);
 
 /** Midway between the long run and the latest. With no long record, terminal growth stands in for it. */
-function pastGrowth({ readings, books }: Standing, terminalGrowth: number): number {
+function pastGrowth({ readings, books }: Standing, terms: Terms, terminalGrowth: number): number {
   const { revenueTrend, revenueGrowth, roe, payout } = readings;
-  const longRun = revenueTrend?.value ?? terminalGrowth;
-  const growth = (longRun + (revenueGrowth?.value ?? longRun)) / 2;
+  // Each is bounded first, or one rebound from a bad year would set the whole outlook.
+  const bounded = (rate: number): number => clamp(rate, terms.minGrowth, terms.maxGrowth);
+  const longRun = bounded(revenueTrend?.value ?? terminalGrowth);
+  const growth = (longRun + bounded(revenueGrowth?.value ?? longRun)) / 2;
   // A bank grows no faster than the profit that it keeps lets its capital grow.
   return books.bank && roe ? Math.min(growth, roe.value * Math.max(0, 1 - (payout?.value ?? 0))) : growth;
 }
@@ -59,7 +61,7 @@ export function assume(standing: Standing, terms: Terms, riskFree: number, marke
   const costOfDebt = (riskFree + terms.creditSpread) * (1 - terms.taxRate);
   const terminalGrowth = Math.min(terms.terminalGrowth, riskFree);
   return {
-    growth: terms.growth ?? clamp(pastGrowth(standing, terminalGrowth), terms.minGrowth, terms.maxGrowth),
+    growth: terms.growth ?? pastGrowth(standing, terms, terminalGrowth),
     terminalGrowth,
     growthYears: terms.growthYears,
     fadeYears: terms.fadeYears,

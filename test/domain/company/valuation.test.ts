@@ -66,6 +66,11 @@ describe("intrinsic value", () => {
     expect(assess({ statements }, dear).value("valuation.discountRate")).toBe(0.2);
   });
 
+  it("does not project a rebound from a bad year", () => {
+    const rebound = [year("2022-12-31"), year("2023-12-31", { revenue: 400 }), year()];
+    expect(assess({ statements: rebound }).value("valuation.growth")).toBe((0 + 0.15) / 2);
+  });
+
   it("values a bank by residual income alone", () => {
     const { value } = withFigures({}, { profile: profile({ industry: "Banks - Regional" }) }, terms());
     expect([value("valuation.dcf"), value("valuation.ownerEarnings"), value("valuation.value")]).toEqual([
