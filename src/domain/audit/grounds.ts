@@ -75,7 +75,8 @@ function isCommonplace({ written, quantities, before, after }: Figure, text: str
   if (compared && (kind === "percent" ? value === 100 || value === 0 : kind !== "money" && value === 1)) {
     return true;
   }
-  if (kind !== "bare" || !/^\d+$/.test(written) || words.MEASURE.test(before)) return false;
+  if (kind !== "bare" || !/^\d+$/.test(written)) return false;
+  if (words.MEASURE.test(before) || words.MEASURE_AFTER.test(after)) return false;
   if (value <= SMALL_COUNT || (value >= 1950 && value <= 2060)) return true;
   if ([30, 50, 70].includes(value) && /RSI|oversold|overbought/i.test(text)) return true;
   if (value === 100 && /(out of |\/)$/.test(before)) return true;
@@ -134,7 +135,8 @@ export function figureCheck({ shown, facts, own, language }: Grounds) {
       if (matches(figure, chosen)) continue;
       const fact = reversed(figure, cited);
       if (fact) return `It gives ${figure.written} the wrong sign: ${fact.label} is ${formatValue(fact)}.`;
-      if (matches(figure, inCited, figure.before) || isCommonplace(figure, text)) continue;
+      const hedge = /^[%x×]?\+/.test(figure.after) ? "over" : figure.before;
+      if (matches(figure, inCited, hedge) || isCommonplace(figure, text)) continue;
       if (!matches(figure, shownAnywhere()))
         return `The figure ${figure.written} matches nothing that the seat was shown.`;
     }

@@ -8,7 +8,11 @@ export const LETTER = "[A-Za-zÀ-ÖØ-öø-ɏА-яЁё]";
 const END = `(?!${LETTER})`;
 const START = `(?<!${LETTER})`;
 
-const starting = (words: string) => new RegExp(`^[ -]?${anyOf(words)}(?:(?<!${LETTER})|${END})`, "iu");
+/** The P of "8 P/E" is not pence, nor the M of "3 M&A deals" a million. */
+const ABBREVIATION = "p/[ebs]\\b|\\p{L}&";
+
+const starting = (words: string) =>
+  new RegExp(`^[ -]?(?!${ABBREVIATION})${anyOf(words)}(?:(?<!${LETTER})|${END})`, "iu");
 const ending = (words: string, then = "") => new RegExp(`(?:${START}|${END})${anyOf(words)}${then} ?$`, "iu");
 
 /** Longer words come first, so that "mil millones" is not read as "mil". */
@@ -93,7 +97,7 @@ export const MORE_THAN = ending(
   SOFTENER,
 );
 export const LESS_THAN = ending(
-  "under below less_than nearly almost within < unter knapp fast moins_de près_de menos_de casi quase почти 近",
+  "under below sub less_than nearly almost within < unter knapp fast moins_de près_de menos_de casi quase почти 近",
   SOFTENER,
 );
 export const ROUGHLY = ending(
@@ -111,6 +115,9 @@ export const MEASURE = ending(
   target stop entry kgv kurs per 株価`,
   "(?: ?\\(?\\d*\\))?(?: (?:of|is|at|was|just|only|von|de)|[:=は]){0,3}",
 );
+
+/** The same for a number that comes first, as in "a 9 P/E". */
+export const MEASURE_AFTER = /^ (?:P\/[EBS]|PEG?|RSI)\b/;
 
 /** Indices and the like, whose names end in a number even at the start of a sentence. */
 export const NUMBERED_NAME = ending(
