@@ -1,4 +1,3 @@
-import type { Dossier } from "../domain/dossier.js";
 import { textOf } from "../domain/facts.js";
 import { type Claim, type Reports, reportSchemas, type Signal } from "../domain/reports.js";
 import { first, voice } from "./say.js";
@@ -31,7 +30,9 @@ function strengthsOf({ dossier, mandate }: Table): Claim[] {
       !(value("fundamentals.payout") > 1) &&
       say("The dividend yields {fundamentals.dividendYield}."),
     textOf(dossier.facts, "valuation.signal") === "undervalued" &&
-      say("Estimated intrinsic value is {valuation.value} a share, {valuation.upside} above the close."),
+      say(
+        "A mechanical estimate puts its value at {valuation.value} a share, {valuation.upside} above the close.",
+      ),
     value("fundamentals.pb") <= 1 &&
       value("fundamentals.netIncome") > 0 &&
       say("It trades at {fundamentals.pb} times book value."),
@@ -69,7 +70,9 @@ function weaknessesOf({ dossier, mandate }: Table): Claim[] {
     growth < 0 && say("Revenue fell {+fundamentals.revenueGrowth}."),
     value("fundamentals.epsGrowth") < 0 && say("Earnings a share fell {+fundamentals.epsGrowth}."),
     textOf(dossier.facts, "valuation.signal") === "overvalued" &&
-      say("Estimated intrinsic value is {valuation.value} a share, {+valuation.upside} below the close."),
+      say(
+        "A mechanical estimate puts its value at {valuation.value} a share, {+valuation.upside} below the close.",
+      ),
     value("fundamentals.freeCashFlow") < 0 &&
       say("It spent {+fundamentals.freeCashFlow} more cash than it made."),
     value("fundamentals.netDebtToEbitda") > bar.maxNetDebtToEbitda &&
@@ -87,13 +90,14 @@ function weaknessesOf({ dossier, mandate }: Table): Claim[] {
   );
 }
 
-/** The score, moved a point by the valuation and half a point by each warning. */
-function signalOf({ score, facts, validation }: Dossier): Signal {
+/** The score, moved half a point by the valuation and by each warning, and two by a P/E past the thesis's limit. */
+function signalOf({ dossier: { score, facts, validation }, mandate }: Table): Signal {
   if (validation.flags.some((flag) => flag.severity === "critical")) return "bearish";
   if (score.value === null) return "none";
   const valuation = textOf(facts, "valuation.signal");
   const tilt = valuation === "undervalued" ? 1 : valuation === "overvalued" ? -1 : 0;
-  const points = score.value + tilt - validation.flags.length / 2;
+  const dear = voice(facts).value("fundamentals.pe") > mandate.policy.thesis.maxPe;
+  const points = score.value + (tilt - validation.flags.length) / 2 - (dear ? 2 : 0);
   return points >= 6.5 ? "bullish" : points < 3.5 ? "bearish" : "neutral";
 }
 
@@ -113,6 +117,6 @@ export const fundamentals: Seat<Reports["fundamentals"]> = {
   rules: (table) => ({
     strengths: strengthsOf(table),
     weaknesses: weaknessesOf(table),
-    signal: signalOf(table.dossier),
+    signal: signalOf(table),
   }),
 };

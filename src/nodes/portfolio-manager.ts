@@ -17,7 +17,7 @@ function verdictOf({ dossier, turns }: Table): { action: Action; conviction: Gra
   return { action: blocked ? "HOLD" : research.recommendation, conviction: research.confidence };
 }
 
-function rationaleOf(action: Action, { dossier, turns }: Table): Claim[] {
+function rationaleOf(action: Action, { dossier, mandate, turns }: Table): Claim[] {
   const [pros, cons] = [findingsFor("bullish", turns), findingsFor("bearish", turns)];
   const trend = reportOf(turns, "market")?.findings[0];
   const critical = dossier.validation.flags.filter(({ severity }) => severity === "critical");
@@ -37,19 +37,15 @@ function rationaleOf(action: Action, { dossier, turns }: Table): Claim[] {
     }));
     return first(3, misfit, pros);
   }
-  const middling = voice(dossier.facts).say(
-    "On a score of {fundamentals.score} out of 10, the evidence is not one-sided enough to act on.",
-  );
-  const blind = !dossier.facts["fundamentals.score"] && dossier.thesis.criteria.length > 1;
-  return first(
-    3,
-    blind && noView("Too little is known of its accounts to judge the company."),
-    cons[0],
-    pros[0],
-    cons[1],
-    trend,
-    middling,
-  );
+  const blind = !dossier.facts["fundamentals.score"] && !mandate.priceOnly;
+  const verdict = blind
+    ? noView("Too little is known of its accounts to judge the company.")
+    : voice(dossier.facts).say(
+        "The evidence is not one-sided enough to act on.",
+        "fundamentals.score",
+        "market.close",
+      );
+  return first(3, verdict, cons[0], pros[0], cons[1], trend);
 }
 
 function mitigationOf(action: Action, { dossier }: Table): Claim {

@@ -5,9 +5,7 @@ import { parseInput } from "../../domain/errors.js";
 import { reportSchemas } from "../../domain/reports.js";
 
 const FACT_AREAS = ["company", "peers", "valuation", "forecast", "levels", "costs", "portfolio", "memory"];
-/** The graph's other steps and its state's keys, and the word that asks for every analyst. */
-const OTHER_USES = ["gather", "validate", "decide", "ticker", "matter", "minutes", "analysis", "all"];
-const TAKEN = new Set([...Object.keys(reportSchemas), ...FACT_AREAS, ...OTHER_USES]);
+const TAKEN = new Set([...Object.keys(reportSchemas), ...FACT_AREAS, "all"]);
 const EXTRAS = ["macro", "options", "insiderTrades", "shortInterest"] satisfies Extra[];
 
 const aFunction = z.custom((value) => typeof value === "function", "expected a function");
