@@ -83,7 +83,7 @@ export const portfolioManager: Seat<Reports["portfolioManager"]> = {
         dossier.account.heldShares
           ? "The account holds these shares."
           : "The account does not hold these shares.",
-        `Code cuts a purchase to the policy's ceiling, and to a loss of ${formatPercent(mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
+        `Code scales a purchase down for high volatility or correlation, and cuts it to the policy's ceiling and to a loss of ${formatPercent(mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
       ]);
   },
   reply({ dossier, mandate }) {

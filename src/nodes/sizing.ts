@@ -62,7 +62,7 @@ export function riskSeat(
         .flags();
       if (RISK_SEATS.some((seat) => lastTurn(table.turns, seat))) showSizes(brief, table);
       brief.section("Your limits", [
-        `You are the ${name} seat: propose ${min}% to ${max}% of capital. Code then cuts any size to the policy's ceiling, and to a loss of ${formatPercent(table.mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
+        `You are the ${name} seat: propose ${min}% to ${max}% of capital. Code then scales a size down for high volatility or correlation, and cuts it to the policy's ceiling and to a loss of ${formatPercent(table.mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
       ]);
     },
     reply(table) {
