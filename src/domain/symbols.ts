@@ -6,6 +6,7 @@ import { listOf, plainText } from "./text.js";
 const MAX_LENGTH = 40;
 const CODE = /^[A-Z0-9][A-Z0-9&_]*(-[A-Z0-9&_]+)*$/;
 const INDEX_OR_CONTRACT = /^(\^[A-Z0-9][A-Z0-9.-]*|[A-Z0-9]+=[XF])$/;
+const BARE_NUMBER = /^(\d{1,6}|\d{3}[A-Z])$/;
 const ISIN = /^[A-Z]{2}[A-Z0-9]{9}\d$/;
 const DIGITS: Readonly<Record<string, number>> = { HK: 4, KS: 6, KQ: 6, SS: 6, SZ: 6, KL: 4 };
 const SEARCH = "find it with `stock-council search NAME`";
@@ -15,7 +16,7 @@ const chineseVenue = (code: string): string => (/^[569]/.test(code) ? "SS" : "SZ
 /** A code in Yahoo's spelling on one exchange: a hyphen before the share class, and numbers padded. */
 function spell(code: string, suffix: string): string | undefined {
   const joined = code.replace(/[./]$/, "").replace(/[./ ]/g, "-");
-  if (!CODE.test(joined)) return undefined;
+  if (!CODE.test(joined) || (!suffix && BARE_NUMBER.test(joined))) return undefined;
   const width = /^\d+$/.test(joined) ? DIGITS[suffix] : undefined;
   const padded = width ? joined.replace(/^0+/, "").padStart(width, "0") : joined;
   return suffix ? `${padded}.${suffix}` : padded;
@@ -29,8 +30,9 @@ function venuesOfNumber(code: string): string[] {
 
 /** The code, and every exchange that the text may mean. */
 function read(text: string): [code: string, suffixes: readonly string[]] {
-  const [, prefix = "", afterPrefix = ""] = /^([A-Z]+) ?: ?(.+)$/.exec(text) ?? [];
-  if (prefix) return [afterPrefix, PREFIXES.get(prefix) ?? []];
+  const [, left = "", right = ""] = /^(.+?) ?: ?(.+)$/.exec(text) ?? [];
+  // Google Finance puts the exchange last.
+  if (left) return PREFIXES.has(left) ? [right, PREFIXES.get(left) ?? []] : [left, PREFIXES.get(right) ?? []];
 
   const [, venue, number = ""] = /^(SH|SZ|HK)\.?(\d{4,6})$/.exec(text) ?? [];
   if (venue) return [number, [venue === "SH" ? "SS" : venue]];
@@ -45,7 +47,7 @@ function read(text: string): [code: string, suffixes: readonly string[]] {
   // One letter that names no exchange is a US share class; more is an exchange that we do not know.
   if (suffix.length > 1) return [code, suffix.length <= 3 ? [suffix] : []];
 
-  if (/^(\d{1,6}|\d{3}[A-Z])$/.test(text)) return [text, venuesOfNumber(text)];
+  if (BARE_NUMBER.test(text)) return [text, venuesOfNumber(text)];
   // `VOLV B` names a share class in the Nordic way, and `BRK B` in a US broker's.
   if (/^[A-Z]+ [A-Z]$/.test(text)) return [text, text.indexOf(" ") > 3 ? ["ST", "CO", ""] : [""]];
   return [text, text.includes(" ") ? [] : [""]];
