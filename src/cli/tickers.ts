@@ -1,0 +1,28 @@
+import { CouncilError } from "../domain/errors.js";
+import { distinctTickers, readTickers } from "../portfolio/read-tickers.js";
+import { failLater, notify } from "./output.js";
+
+function reportLine(message: string): void {
+  notify(message);
+  failLater(2);
+}
+
+/**
+ * The tickers of a command, each listing once: its arguments ("-" is stdin) and then its `--file`. With neither,
+ * they are read from a pipe, unless they are `optional`.
+ */
+export async function tickersFrom(
+  args: readonly string[],
+  file?: string,
+  { optional = false } = {},
+): Promise<string[]> {
+  const typed = args.filter((arg) => arg !== "-").flatMap((arg) => arg.match(/[^,]+/g) ?? [arg]);
+  const paths = new Set([...args.filter((arg) => arg === "-"), ...(file === undefined ? [] : [file])]);
+  if (!typed.length && !paths.size && !optional) {
+    if (process.stdin.isTTY)
+      throw new CouncilError("BAD_OPTION", "Give tickers as arguments, with --file, or through a pipe.");
+    paths.add("-");
+  }
+  const read = await Promise.all([...paths].map((path) => readTickers(path, reportLine)));
+  return distinctTickers([...typed, ...read.flat()]);
+}

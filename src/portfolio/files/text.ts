@@ -1,0 +1,85 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { CouncilError, messageOf } from "../../domain/errors.js";
+import { plainText } from "../../domain/text.js";
+
+const MAX_MEGABYTES = 20;
+const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file. Check the path.",
+  EISDIR: "it is a folder. Give the file in it.",
+  EACCES: "permission is denied.",
+};
+
+/** Hears of each row that is left out, or read only in part. */
+export type Warn = (message: string) => void;
+
+/** What is wrong with a file's content, as a sentence that does not yet name the file. */
+export function badFile(problem: string, line?: number): CouncilError {
+  return new CouncilError("BAD_FILE", line ? `Line ${line}: ${problem}` : problem);
+}
+
+export const quoted = (text: string): string => `"${plainText(text, 60)}"`;
+
+async function bytesOf(path: string): Promise<Buffer> {
+  const tooLarge = new Error(
+    `it is larger than the limit of ${MAX_MEGABYTES} MB. Check that it is the right file.`,
+  );
+  if (path !== "-" && (await stat(path)).size > MAX_BYTES) throw tooLarge;
+  // A pipe has no size until it ends, and may never end.
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+    size += chunk.length;
+    if (size > MAX_BYTES) throw tooLarge;
+    chunks.push(Buffer.from(chunk));
+  }
+  return Buffer.concat(chunks);
+}
+
+function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0))
+    return new TextDecoder("utf-16le").decode(bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second))
+    return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    // Excel's plain "CSV" is Windows-1252, whose euro sign some versions of Node decode as a control code.
+    return new TextDecoder("windows-1252").decode(bytes).replaceAll("\x80", "€");
+  }
+}
+
+/** Gives `parse` the text of a file, or of stdin for "-", and puts the file's name on its errors and warnings. */
+export async function parseFile<Content>(
+  path: string,
+  warn: Warn | undefined,
+  parse: (text: string, warn?: Warn) => Promise<Content>,
+): Promise<Content> {
+  const name = path === "-" ? "standard input" : plainText(String(path), 200);
+  const bytes = await bytesOf(path).catch((error: NodeJS.ErrnoException) => {
+    throw badFile(`Cannot read ${name}: ${CAUSES[error.code ?? ""] ?? messageOf(error)}`);
+  });
+  const text = decode(bytes)
+    .replace(/\r+\n?/g, "\n")
+    .replace(/[\ufeff\u200b-\u200f]/g, "");
+  if (text.includes("\0") || text.startsWith("%PDF"))
+    throw badFile(`Cannot read ${name}: it is not text. If it is a workbook, save it as CSV.`);
+  const named = (message: string): string =>
+    `${name}${message.replace(/^(Line )?/, (line) => (line ? ", line " : ": "))}`;
+  try {
+    return await parse(text, warn && ((message) => warn(named(message))));
+  } catch (error) {
+    throw error instanceof CouncilError ? badFile(named(error.message)) : error;
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw badFile(`It is not valid JSON (${plainText(messageOf(error), 120)}).`);
+  }
+}

@@ -1,0 +1,100 @@
+import { setMaxListeners } from "node:events";
+import PQueue from "p-queue";
+import { z } from "zod";
+import { CouncilError, type ErrorCode, parseInput } from "../domain/errors.js";
+
+/** A ticker that could not be judged. */
+export interface Failure {
+  ticker: string;
+  error: Error;
+}
+
+const DEFAULT_CONCURRENCY = 4;
+const LEAST_LOOKAHEAD = 32;
+
+/** Faults that the next ticker would meet as well. */
+const FATAL: ReadonlySet<ErrorCode> = new Set([
+  "BAD_KEY",
+  "UNKNOWN_MODEL",
+  "QUOTA_SPENT",
+  "BUDGET_SPENT",
+  "BAD_OPTION",
+  "MISSING_PACKAGE",
+  "ABORTED",
+]);
+
+/** One ticker's place in the output. Its outcome is undefined when the pool stopped first. */
+export interface Slot<Result> {
+  ticker: string;
+  outcome: Promise<Result | Failure | undefined>;
+}
+
+/** Runs work on tickers, a few at a time, and stops it all at the first fault that is not one ticker's own. */
+export class Pool<Result> {
+  /** The tickers that are under way or finished, and not yet handed on. */
+  readonly ahead: Slot<Result>[] = [];
+  private readonly queue: PQueue;
+  private readonly stopping = new AbortController();
+  private readonly signal: AbortSignal;
+  private fatal?: CouncilError;
+
+  constructor({ concurrency = DEFAULT_CONCURRENCY, signal }: { concurrency?: number; signal?: AbortSignal }) {
+    this.queue = new PQueue({ concurrency: parseInput(z.int().min(1).max(500), concurrency, "concurrency") });
+    this.signal = AbortSignal.any([this.stopping.signal, ...(signal ? [signal] : [])]);
+    setMaxListeners(0, this.signal);
+  }
+
+  /** Work with a higher `priority` starts before any that is waiting. */
+  run(ticker: string, work: (signal: AbortSignal) => Promise<Result>, priority = 0): Slot<Result>["outcome"] {
+    return this.queue.add(
+      async () => {
+        if (this.fatal || this.signal.aborted) return undefined;
+        try {
+          return await work(this.signal);
+        } catch (error) {
+          if (this.signal.aborted) return undefined;
+          if (!(error instanceof CouncilError && FATAL.has(error.code)))
+            return { ticker, error: error instanceof Error ? error : new Error(String(error)) };
+          this.fatal ??= error;
+          // Calls in flight are paid for. With the money gone, each run ends by itself at its next call.
+          if (error.code !== "BUDGET_SPENT" && error.code !== "QUOTA_SPENT") this.stopping.abort();
+          return undefined;
+        }
+      },
+      { priority },
+    );
+  }
+
+  /**
+   * The outcomes in the tickers' order. Work runs a bounded way ahead of the reader, so that a slow ticker
+   * stalls no other and a long list takes no more memory than a short one.
+   */
+  async *inOrder(
+    tickers: Iterable<string>,
+    start: (ticker: string) => Slot<Result>["outcome"],
+  ): AsyncGenerator<Result | Failure> {
+    if (typeof tickers === "string" || !Object(tickers)[Symbol.iterator])
+      throw new CouncilError("BAD_OPTION", 'Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
+    const waiting = tickers[Symbol.iterator]();
+    const lookahead = Math.max(LEAST_LOOKAHEAD, this.queue.concurrency * 4);
+    try {
+      for (;;) {
+        while (this.ahead.length < lookahead && !this.fatal && !this.signal.aborted) {
+          const next = waiting.next();
+          if (next.done) break;
+          this.ahead.push({ ticker: next.value, outcome: start(next.value) });
+        }
+        const slot = this.ahead.shift();
+        if (!slot) break;
+        const outcome = await slot.outcome;
+        if (outcome) yield outcome;
+      }
+      if (this.fatal) throw this.fatal;
+      if (this.signal.aborted) throw new CouncilError("ABORTED", "The run was stopped.");
+    } finally {
+      // A reader who stops early must not go on paying for the rest.
+      this.stopping.abort();
+      await this.queue.onIdle();
+    }
+  }
+}
