@@ -1,6 +1,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { type AIMessage, HumanMessage, SystemMessage } from "@langchain/core/messages";
 import type { Client, Completion } from "./client.js";
+import { withSchema } from "./schema.js";
 
 /** What any LangChain reply says of its text, ending, version and tokens. */
 export function completionOf(message: AIMessage): Completion {
@@ -43,8 +44,7 @@ export function chatModelClient(model: BaseChatModel): Client {
     const { system, user, schema, repair } = question;
     const options = { ...config, maxRetries: 0 };
     const bound = takesSchemas && !repair ? structured(model, schema) : undefined;
-    const format = bound ? "" : `\n\nReply with only JSON that fits this schema:\n${JSON.stringify(schema)}`;
-    const messages = [new SystemMessage(system), new HumanMessage(user + format)];
+    const messages = [new SystemMessage(system), new HumanMessage(bound ? user : withSchema(user, schema))];
     try {
       if (!bound) return completionOf(await model.invoke(messages, options));
       const result = await bound.invoke(messages, options);

@@ -58,7 +58,10 @@ export function faultOf(thrown: unknown, { name, keyVariable, key }: Target): Fa
     );
   }
   if (status === 404 || /model_not_found|not a valid model/i.test(said)) {
-    return new CouncilError("UNKNOWN_MODEL", `${name} is unknown or retired: choose another model.`);
+    return new CouncilError(
+      "UNKNOWN_MODEL",
+      `${name} is not a model that its server has: check the id, or choose another.`,
+    );
   }
   if (status === 402 || (status === 429 && NO_QUOTA.test(said))) {
     return new CouncilError(

@@ -2,7 +2,8 @@ import { HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { ChatOpenAICompletions } from "@langchain/openai";
 import { completionOf } from "./chat-model.js";
 import type { Client, ClientSettings, Connection } from "./client.js";
-import { bearerHeaders, post } from "./post.js";
+import { bearerHeaders, HttpFailure, post } from "./post.js";
+import { withSchema } from "./schema.js";
 
 interface RequestOptions {
   signal?: AbortSignal | null;
@@ -41,14 +42,36 @@ export function openaiClient({ id, thinking }: ClientSettings, connection: Conne
   const model = new OpenAI(id, connection);
   // OpenAI's reasoning models refuse `max_tokens`, and other models refuse `reasoning_effort`.
   const reasons = /^(gpt-([5-9]|\d\d)|o\d)/.test(id);
-  return async ({ system, user, schema, maxOutput }, config) => {
+  let takesSchemas = true;
+  const client: Client = async (question, config) => {
+    const { system, user, schema, maxOutput, repair } = question;
+    const strict = takesSchemas;
     const body = {
-      response_format: { type: "json_schema", json_schema: { name: "report", strict: true, schema } },
+      ...(strict && {
+        response_format: { type: "json_schema", json_schema: { name: "report", strict, schema } },
+      }),
       ...(reasons
         ? { reasoning_effort: thinking, max_completion_tokens: maxOutput }
         : { max_tokens: maxOutput }),
     };
-    const messages = [new SystemMessage(system), new HumanMessage(user)];
-    return completionOf(await model.invoke(messages, { ...config, options: { body } }));
+    // Some servers refuse a schema, and some take one and never show it to the model.
+    const spelledOut = !strict || (repair && !reasons);
+    const messages = [
+      new SystemMessage(system),
+      new HumanMessage(spelledOut ? withSchema(user, schema) : user),
+    ];
+    try {
+      return completionOf(await model.invoke(messages, { ...config, options: { body } }));
+    } catch (error) {
+      if (!strict || !refusesSchemas(error)) throw error;
+      takesSchemas = false;
+      return client(question, config);
+    }
   };
+  return client;
+}
+
+function refusesSchemas(error: unknown): boolean {
+  if (!(error instanceof HttpFailure) || ![400, 422].includes(error.status)) return false;
+  return /response_format|json_schema|structured output/i.test(JSON.stringify(error.error ?? ""));
 }

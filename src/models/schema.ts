@@ -28,3 +28,8 @@ export function wireSchema(schema: z.ZodType): JsonSchema {
 export function openSchema(schema: JsonSchema): JsonSchema {
   return portable(schema, false);
 }
+
+/** A prompt that spells out the schema, for a model that takes none beside it. */
+export function withSchema(prompt: string, schema: JsonSchema): string {
+  return `${prompt}\n\nReply with only JSON that fits this schema:\n${JSON.stringify(schema)}`;
+}

@@ -127,6 +127,20 @@ describe("on the wire", () => {
     expect([body.model, body.max_tokens, body.reasoning_effort]).toEqual(["q:8b", 4096, undefined]);
   });
 
+  it.each([
+    ["refuses", () => failing(400, "This response_format type is unavailable now.")],
+    ["ignores", () => WIRES.openai.says("It looks good.")],
+  ])("a server that %s the schema gets it in the prompt", async (_, first) => {
+    const { models, requests } = stage({ model: "ollama:q" }, (count) =>
+      count === 1 ? first() : WIRES.openai.says(),
+    );
+    expect(await models.ask(aCall())).toHaveProperty("value");
+    expect(requests.map(({ body }) => body.messages[1].content.includes('["up","down"]'))).toEqual([
+      false,
+      true,
+    ]);
+  });
+
   it.each(["gemini", "openai"])("an abort closes the socket to %s", async (model) => {
     const controller = new AbortController();
     let onClose: (closed: boolean) => void;

@@ -105,6 +105,8 @@ describe("an invented figure is struck", () => {
     ["It closed at GBP181.3.", "181.3"],
     ["It closed at 201.35p.", "201.35p"],
     ["It closed at EUR 201.35.", "201.35"],
+    ["Support is at £7.90.", "7.90"],
+    ["Market value is ₹12.43 crore.", "12.43 crore"],
     ["It may return to £50.", "50"],
     ["A P/E of 9 is cheap.", "9"],
     ["A 9 P/E is cheap.", "9"],
