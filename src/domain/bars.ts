@@ -13,9 +13,8 @@ const SUSPENDED_SESSIONS = 10;
  * The nudge sends a tie the same way whichever side of it the noise fell.
  */
 export function roundPrice(price: number): number {
-  const decimals =
-    price >= 1e4 ? (price >= 1e6 ? 0 : price >= 1e5 ? 1 : 2) : 5 - Math.floor(Math.log10(price));
-  const scale = 10 ** decimals;
+  let scale = price >= 1e6 ? 1 : price >= 1e5 ? 10 : 100;
+  while (price * scale < 1e5 && scale < 1e20) scale *= 10;
   return Math.round(price * scale * (price >= 1e4 ? 1 + 1e-12 : 1 + 2e-7)) / scale;
 }
 

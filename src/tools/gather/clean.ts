@@ -104,14 +104,13 @@ function readBars(given: readonly (Partial<Bar> | null)[], divisor: number): Bar
   for (const bar of given.slice(-MAX_BARS)) {
     const { date, open, high, low, close, volume } = bar ?? {};
     if (typeof date !== "string" || !DAY.test(date) || !isPrice(close)) continue;
-    const major = (price: unknown): number => (isPrice(price) ? price : close) / divisor;
     sorted &&= date > (bars.at(-1)?.date ?? "");
     bars.push({
       date,
-      open: major(open),
-      high: major(high),
-      low: major(low),
-      close: major(close),
+      open: (isPrice(open) ? open : close) / divisor,
+      high: (isPrice(high) ? high : close) / divisor,
+      low: (isPrice(low) ? low : close) / divisor,
+      close: close / divisor,
       volume: isPrice(volume) ? volume : 0,
     });
   }

@@ -37,6 +37,8 @@ interface Found {
 /** Price histories, fetched once for all the runs that want them. */
 export class Histories {
   private readonly memo = new Memo(KEPT_BARS, BATCH_MS);
+  /** The latest cut of each shared history: every run on one day wants the same. */
+  private readonly cuts = new WeakMap<PriceHistory, { window: string; reading: HistoryReading }>();
 
   constructor(private readonly roster: Roster) {}
 
@@ -67,7 +69,11 @@ export class Histories {
         })
       : await load(run.signal);
     if (!history) return { answers };
-    return { ...historyOn(history, run.asOf, start), allSplits: history.splits, answers };
+    const [window, cut] = [`${start} ${run.asOf}`, this.cuts.get(history)];
+    if (cut?.window === window) return cut.reading;
+    const reading = { ...historyOn(history, run.asOf, start), allSplits: history.splits, answers };
+    if (aside) this.cuts.set(history, { window, reading });
+    return reading;
   }
 
   private async find(

@@ -40,15 +40,16 @@ function allowance(perMinute = 0): { burst: number; windowMs: number } {
 }
 
 async function readText(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
+  const decoder = new TextDecoder();
+  let text = "";
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.length;
     if (bytes > MAX_REPLY_BYTES)
       throw new HttpFailure("invalid", `the reply is over ${MAX_REPLY_BYTES / 1e6} MB`);
-    chunks.push(chunk);
+    text += decoder.decode(chunk, { stream: true });
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return text + decoder.decode();
 }
 
 function retryAfterMs(headers: Headers): number | undefined {

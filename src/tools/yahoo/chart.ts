@@ -4,10 +4,12 @@ import type { Query } from "../../domain/contracts/source.js";
 import { dayOf } from "../../domain/dates.js";
 import { majorUnit } from "../../domain/money.js";
 import type { Bar, PriceHistory } from "../../domain/snapshot/prices.js";
+import { ENGINE_VERSION } from "../../domain/version.js";
 import { HttpFailure } from "../http/failure.js";
 import { figure, group, source, text } from "./wire.js";
 
 const HOUR_S = 3600;
+const DAY_S = 86_400;
 /** Delayed feeds and the closing auction finish a bar after the bell. */
 const SETTLING_S = 20 * 60;
 
@@ -41,10 +43,11 @@ const chartSchema = z.object({
 });
 const replySchema = z.object({ chart: z.object({ result: z.array(chartSchema).nullable() }) });
 
-type Row = [open: number, high: number, low: number, close: number, volume: number];
+/** A history as it is cached, in a fraction of the room: each bar is its day's number, four prices and a volume. */
+type Packed = Omit<PriceHistory, "bars"> & { numbers: number[] };
+const BAR_LENGTH = 6;
 
-/** A history as it is cached: half the size of one with named fields. */
-type Packed = Omit<PriceHistory, "bars"> & { dates: string[]; rows: Row[] };
+const nameOfDay = (day: number): string => dayOf(day * DAY_S * 1000);
 
 const positive = (value: unknown): number | undefined =>
   typeof value === "number" && value > 0 ? value : undefined;
@@ -56,47 +59,37 @@ function pack(
   if (!meta.currency) return undefined;
   const { currency, divisor } = majorUnit(meta.currency);
   // Bars are stamped at the open. The slack covers the hour by which summer time has moved the offset since.
-  const localDay = (seconds: number, slack = 1.5 * HOUR_S): string =>
-    dayOf((seconds + meta.gmtoffset + slack) * 1000);
+  const localDay = (seconds: number, slack = 1.5 * HOUR_S): number =>
+    Math.floor((seconds + meta.gmtoffset + slack) / DAY_S);
   const session = meta.currentTradingPeriod?.regular;
-  const unfinished = !session
-    ? localDay(now, 0)
-    : now < session.end + SETTLING_S
+  const unfinished =
+    session && now < session.end + SETTLING_S
       ? localDay(session.start)
-      : "9999";
-  const splits = Object.values(events?.splits ?? {}).flatMap((split) =>
+      : localDay(now, 0) + (session ? 1 : 0);
+  const made = Object.values(events?.splits ?? {}).flatMap((split) =>
     split?.numerator && split.denominator
-      ? [{ date: localDay(split.date), ratio: split.numerator / split.denominator }]
+      ? [{ day: localDay(split.date), ratio: split.numerator / split.denominator }]
       : [],
   );
-  const lastSplit =
-    splits
-      .map((split) => split.date)
-      .sort()
-      .at(-1) ?? "";
+  const splits = made.map(({ day, ratio }) => ({ date: nameOfDay(day), ratio }));
+  const lastSplit = Math.max(0, ...made.map((split) => split.day));
   const quote = indicators?.quote[0];
-  const dates: string[] = [];
-  const rows: Row[] = [];
+  const columns = [quote?.open, quote?.high, quote?.low, quote?.close];
+  const numbers: number[] = [];
   timestamp.forEach((seconds, index) => {
     const close = positive(quote?.close[index]);
     if (typeof seconds !== "number" || !close) return;
     // The last bar may be stamped with its latest trade, which can be close to midnight.
     const late = index === timestamp.length - 1 && (seconds + meta.gmtoffset) % HOUR_S !== 0;
-    const date = localDay(seconds, late ? 0 : undefined);
-    if (date >= unfinished) return;
-    // A bar before a split keeps every digit, since an as-of run multiplies it back before rounding.
-    const major = (value: unknown): number => {
-      const price = (positive(value) ?? close) / divisor;
-      return date < lastSplit ? price : roundPrice(price);
-    };
-    dates.push(date);
-    rows.push([
-      major(quote?.open[index]),
-      major(quote?.high[index]),
-      major(quote?.low[index]),
-      major(close),
-      positive(quote?.volume[index]) ?? 0,
-    ]);
+    const day = localDay(seconds, late ? 0 : undefined);
+    if (day >= unfinished) return;
+    numbers.push(day);
+    for (const prices of columns) {
+      const price = (positive(prices?.[index]) ?? close) / divisor;
+      // A bar before a split keeps every digit, since an as-of run multiplies it back before rounding.
+      numbers.push(day < lastSplit ? price : roundPrice(price));
+    }
+    numbers.push(positive(quote?.volume[index]) ?? 0);
   });
   const kind = kindOf(meta.instrumentType ?? "EQUITY");
   return {
@@ -106,8 +99,7 @@ function pack(
     kind,
     name: meta.longName ?? meta.shortName,
     splits,
-    dates,
-    rows,
+    numbers,
   };
 }
 
@@ -120,13 +112,18 @@ function secondsToNextBar(session: { start: number; end: number } | undefined, n
 /**
  * Completed daily bars in major units. The endpoint is called directly: it needs no cookie, and the library
  * would validate every number and print to stdout on an odd reply.
+ *
+ * @param calendar Days already written out, which all histories share.
  */
-export async function yahooPrices({ symbol, since, http }: Query): Promise<PriceHistory | undefined> {
+export async function yahooPrices(
+  { symbol, since, http }: Query,
+  calendar: Map<number, string>,
+): Promise<PriceHistory | undefined> {
   const packed = await http.remember(
-    `yahoo chart ${symbol} ${since} ${dayOf(Date.now())}`,
+    `yahoo ${ENGINE_VERSION} chart ${symbol} ${since} ${dayOf(Date.now())}`,
     async (shared) => {
       const now = Math.floor(Date.now() / 1000);
-      const period = `period1=${since ? Date.parse(since) / 1000 - 86_400 : 0}&period2=${now}`;
+      const period = `period1=${since ? Date.parse(since) / 1000 - DAY_S : 0}&period2=${now}`;
       const body = await shared.json({
         url: `https://query2.finance.yahoo.com/v8/finance/chart/${encodeURIComponent(symbol)}?${period}&interval=1d&events=split&includePrePost=false`,
       });
@@ -141,16 +138,20 @@ export async function yahooPrices({ symbol, since, http }: Query): Promise<Price
     },
   );
   if (!packed) return undefined;
-  const { dates, rows, ...listing } = packed;
-  const bars = rows.map(
-    ([open, high, low, close, volume], index): Bar => ({
-      date: dates[index] ?? "",
-      open,
-      high,
-      low,
-      close,
-      volume,
-    }),
-  );
+  const { numbers, ...listing } = packed;
+  const at = (index: number): number => numbers[index] ?? Number.NaN;
+  const bars: Bar[] = [];
+  for (let first = 0; first < numbers.length; first += BAR_LENGTH) {
+    const date = calendar.get(at(first)) ?? nameOfDay(at(first));
+    calendar.set(at(first), date);
+    bars.push({
+      date,
+      open: at(first + 1),
+      high: at(first + 2),
+      low: at(first + 3),
+      close: at(first + 4),
+      volume: at(first + 5),
+    });
+  }
   return { ...listing, bars };
 }

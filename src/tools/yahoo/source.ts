@@ -51,6 +51,7 @@ const liveOnly =
 /** Yahoo Finance: every exchange, with no key. */
 export function yahoo(): Source {
   const call = yahooCaller();
+  const calendar = new Map<number, string>();
 
   const summary = ({ symbol, http }: Query): Promise<Summary> =>
     keep<Summary>(
@@ -74,7 +75,7 @@ export function yahoo(): Source {
     name: source,
     essential: true,
     prices: async (query) => {
-      const history = await yahooPrices(query);
+      const history = await yahooPrices(query, calendar);
       if (history || /[\^=]/.test(query.symbol)) return history;
       // A symbol with no chart may still be known: a fund, or a company that was delisted.
       const { listing } = await summary(query).catch(() => ({ listing: undefined }));
