@@ -21,6 +21,8 @@ export interface Document {
 
 export interface Section {
   title?: string;
+  /** Colours a panel's rule on a page. */
+  tone?: Tone;
   /** `false` and `undefined` are skipped, so a block can be written as `condition && block`. */
   blocks: readonly (Block | false | undefined)[];
 }

@@ -1,14 +1,14 @@
 import type { Analysis } from "../../domain/analysis.js";
 import { reportOf } from "../../domain/turns.js";
 import type { Block, Document, Section, Text } from "../document.js";
-import { fitOf } from "./checks.js";
+
 import { keyFigures, meritsOf, resultsOf } from "./figures.js";
 import { frameOf } from "./frame.js";
 import { orderBlocks } from "./order.js";
 import { Said } from "./said.js";
 import { expenseOf, seatBlocks, seatTitle, struckText } from "./seats.js";
-import { gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
-import { cited, counted, STATUSES } from "./wording.js";
+import { fitBlocks, gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
+import { cited, counted } from "./wording.js";
 
 const GAPS_SHOWN = 2;
 
@@ -19,35 +19,16 @@ function points(items: readonly Text[], numbered = false): Block {
   return items.length === 1 ? paragraph(items[0] ?? "") : { type: "list", items, numbered };
 }
 
-function thesisBlocks({ thesis }: Analysis, said: Said): Block[] {
-  const open = thesis.criteria.filter(({ status }) => status !== "pass");
-  const marks = open.flatMap(({ label, status }) => [
-    "  ",
-    {
-      text: `${STATUSES[status].mark} ${label}${status === "unknown" ? " (not checked)" : ""}`,
-      tone: STATUSES[status].tone,
-    },
-  ]);
-  const passed = thesis.criteria.length - open.length;
-  return [
-    paragraph([fitOf(thesis), `: ${passed} of ${thesis.criteria.length} criteria pass.`, ...marks]),
-    ...open.map(({ detail }) => paragraph(said.once(detail))),
-  ];
-}
-
 function gapBlocks(analysis: Analysis, said: Said, verbose: boolean): Block[] {
   const gaps = gapsOf(analysis);
-  const shown = verbose ? gaps : gaps.filter((gap, index) => gap.serious || index < GAPS_SHOWN);
+  const shown = verbose ? gaps : gaps.slice(0, gaps[GAPS_SHOWN]?.serious ? GAPS_SHOWN + 1 : GAPS_SHOWN);
   const more = gaps.length - shown.length;
   const fresh = shown
     .map((gap) => ({ ...gap, reason: said.once(gap.reason) }))
     .filter(({ reason }) => reason);
-  return [
-    points([
-      ...fresh.map(gapText),
-      ...(more ? [{ text: `${more} more with --verbose.`, tone: "muted" as const }] : []),
-    ]),
-  ];
+  const items = fresh.map(gapText);
+  if (more) items.push([...(items.pop() ?? []), { text: ` (${more} more with --verbose)`, tone: "muted" }]);
+  return [points(items)];
 }
 
 function struckBlocks({ turns }: Analysis): Block[] {
@@ -63,21 +44,21 @@ export function briefOf(analysis: Analysis, verbose: boolean): Document {
   const said = new Said();
   const strengths = reportOf(turns, "fundamentals")?.strengths ?? [];
   const sections: Section[] = [
-    { title: "Order", blocks: decision.order ? orderBlocks(analysis) : [paragraph("None.")] },
+    { title: "Order", blocks: orderBlocks(analysis) },
     { title: "Why", blocks: [points(reasonsOf(analysis, said), true)] },
     { title: "Overrides", blocks: [points(overridesOf(analysis, said))] },
     {
       title: "Merits",
       blocks: [
         paragraph(meritsOf(analysis)),
-        !decision.order && points(said.claims(strengths, 2).map(cited)),
+        !decision.order && { type: "list", items: said.claims(strengths, 2).map(cited) },
       ],
     },
-    { title: "Thesis", blocks: thesisBlocks(analysis, said) },
+    { title: "Thesis", blocks: fitBlocks(analysis, said) },
     { title: "Figures", blocks: [{ type: "figures", figures: keyFigures(analysis) }] },
     { title: "Risks", blocks: [points(risksOf(analysis, said))] },
     { title: "Calendar", blocks: [paragraph(resultsOf(analysis))] },
-    { title: "Watch for", blocks: [points(said.claims(decision.wouldChange).map(cited))] },
+    { title: "Would change", blocks: [points(said.claims(decision.wouldChange).map(cited))] },
     { title: "Gaps", blocks: gapBlocks(analysis, said, verbose) },
   ];
   const rest = verbose

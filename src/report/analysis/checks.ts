@@ -78,10 +78,7 @@ export function flagsSection({ validation: { checks, flags, route } }: Analysis)
       }),
       clear.length > 0 && {
         type: "paragraph",
-        text: [
-          statusOf("pass", open.length ? "Not raised: " : "None raised: "),
-          { text: `${clear.join(" · ")}`, tone: "muted" },
-        ],
+        text: [statusOf("pass", "Checked and not raised: "), { text: clear.join(" · "), tone: "muted" }],
       },
     ],
   };

@@ -69,8 +69,9 @@ export function meritsOf({ decision, score, facts, turns }: Analysis): (Span | s
     const seats = signals.filter(([, given]) => given === signal).map(([seat]) => wordsOf(seat));
     return seats.length ? [`${signal === "none" ? "no view" : signal} on ${seats.join(", ")}`] : [];
   });
+  const argued = decision.rationale.some(({ evidence }) => evidence.includes("valuation.value"));
   const worth =
-    value && upside !== undefined
+    !argued && value && upside !== undefined
       ? ` Estimated value ${formatValue(value)} a share, ${formatPercent(Math.abs(upside))} ${upside < 0 ? "below" : "above"} the close.`
       : "";
   return [
@@ -79,7 +80,7 @@ export function meritsOf({ decision, score, facts, turns }: Analysis): (Span | s
       ? ""
       : { text: ` Scores ${formatNumber(score.value, 1)} out of 10.`, cites: ["fundamentals.score"] },
     worth && { text: worth, cites: ["valuation.value", "valuation.upside"] },
-    views.length ? ` The analysts: ${views.join("; ")}.` : "",
+    views.length ? ` Analysts: ${views.join("; ")}.` : "",
   ];
 }
 

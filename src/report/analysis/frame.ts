@@ -13,7 +13,7 @@ const INTENTS: Record<Decision["intent"], string> = {
   keep: "Keep the holding",
   trim: "Trim the holding",
   close: "Sell the whole holding",
-  watch: "Watch it, and do not buy now",
+  watch: "Watch it; do not buy now",
   avoid: "Avoid it",
 };
 
@@ -26,8 +26,8 @@ const ORIGINS: Record<Origin, (day: string) => string[]> = {
 
 function subtitleOf({ instrument, facts, asOf }: Analysis): string {
   const close = facts["market.close"];
-  const price = close ? `close ${formatValue(close)} on ${close.asOf}` : asOf;
-  return [instrument.exchange, instrument.industry ?? instrument.sector, price].filter(Boolean).join(" · ");
+  const price = close ? `Close ${formatValue(close)} on ${close.asOf}` : asOf;
+  return [price, instrument.exchange, instrument.sector].filter(Boolean).join(" · ");
 }
 
 /** One notice however many seats failed: the first cause stands for the rest, which each seat's entry gives. */

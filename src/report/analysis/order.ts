@@ -1,15 +1,15 @@
 import type { Analysis } from "../../domain/analysis.js";
-import type { Decision } from "../../domain/decision.js";
+
 import { formatPercent } from "../../domain/format.js";
-import { RISK_SEATS } from "../../domain/reports.js";
-import { reportOf } from "../../domain/turns.js";
-import type { Block, Figure, Section, Text, Tone } from "../document.js";
-import { amountOf, capitalised, cited, counted, ticketPrice, wordsOf } from "./wording.js";
+
+import type { Block, Figure, Section, Tone } from "../document.js";
+import { claimBlocks } from "./seats.js";
+import { amountOf, capitalised, counted, ticketPrice, wordsOf } from "./wording.js";
 
 /** A limit that is not listed is named by its id. */
 const LIMITS = new Map(
   Object.entries({
-    manager: "the manager's proposal",
+    manager: "the portfolio manager",
     conviction: "the cap for this conviction",
     volatility: "the cut for volatility",
     correlation: "the cut for correlation with the holdings",
@@ -30,9 +30,23 @@ const TIMINGS = {
   "after results": " Wait for the results before buying.",
 };
 
-/** The ticket, then its size, risk and costs in the account's terms. Nothing when there is no order. */
-export function orderBlocks({ decision: { order, plan }, instrument, account }: Analysis): Block[] {
-  if (!order) return [];
+function noOrder({ decision, account, validation }: Analysis): string {
+  if (validation.route === "reject")
+    return "No order. A red flag stopped it before the debate, and no shares are held.";
+  if (account.heldShares) return `No order. The account holds ${counted(account.heldShares, "share")}.`;
+  return decision.action === "SELL"
+    ? "No order: no shares are held, so there is nothing to sell."
+    : "No order.";
+}
+
+/** The ticket, then its size, risk and costs in the account's terms. */
+export function orderBlocks(analysis: Analysis): Block[] {
+  const {
+    decision: { order, plan },
+    instrument,
+    account,
+  } = analysis;
+  if (!order) return [{ type: "paragraph", text: noOrder(analysis) }];
   const exit = (label: string, price: number | null, tone: Tone): Figure[] => {
     if (price === null) return [];
     const { value, note } = ticketPrice(price, instrument);
@@ -46,36 +60,25 @@ export function orderBlocks({ decision: { order, plan }, instrument, account }: 
     ...exit("Target", order.target, "good"),
   ];
   const money = (amount: number) => amountOf(amount, account.currency);
-  const costs = money(order.costs);
-  const text = [
-    `${money(order.allocation * account.capital)}, or ${formatPercent(order.allocation)} of capital, `,
-    `set by ${LIMITS.get(order.limitedBy) ?? `the ${wordsOf(order.limitedBy)} limit`}. `,
+  const limit = LIMITS.get(order.limitedBy) ?? `the ${wordsOf(order.limitedBy)} limit`;
+  const loss =
     order.lossAtStop === null
-      ? `Costs ${costs}.`
-      : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital); costs ${costs}.`,
-    order.side === "buy" && plan ? TIMINGS[plan.timing] : "",
-    order.unrounded ? " The board lot is not known: round down to whole lots before placing it." : "",
-  ].join("");
-  return [
-    { type: "figures", figures },
-    { type: "paragraph", text },
+      ? ""
+      : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital). `;
+  const items = [
+    `Worth ${money(order.allocation * account.capital)} (${formatPercent(order.allocation)} of capital), a size set by ${limit}.`,
+    `${loss}Costs ${money(order.costs)}.${order.side === "buy" && plan ? TIMINGS[plan.timing] : ""}`,
+    order.unrounded
+      ? { text: "The board lot is not known: round down to whole lots first.", tone: "warn" as const }
+      : "",
   ];
-}
-
-/** What code changed, without its reason. */
-export function changeOf({ field, from, to }: Decision["overrides"][number]): string {
-  if (field === "review") return "";
-  return `${capitalised(wordsOf(field))} changed from ${from} to ${to}.`;
+  return [{ type: "figures", figures }, ...items.map((text): Block => ({ type: "paragraph", text }))];
 }
 
 /** The three risk seats' proposals, and the trader's plan that they sized. */
 export function sizesSection({ decision, account, instrument, turns }: Analysis): Section {
   const sizes = decision.sizes.toSorted((a, b) => a.size - b.size);
   const { plan, order } = decision;
-  const reasons = (seat: string): Text => {
-    const known = RISK_SEATS.find((name) => name === seat);
-    return (known ? (reportOf(turns, known)?.reasons ?? []) : []).flatMap((claim) => [cited(claim), " "]);
-  };
   const price = (level: number) => ticketPrice(level, instrument).value;
   const levels =
     plan &&
@@ -86,18 +89,22 @@ export function sizesSection({ decision, account, instrument, turns }: Analysis)
       sizes.length > 0 &&
         order?.side !== "buy" && {
           type: "paragraph",
-          text: `No purchase is proposed. These are the sizes that one would have had${levels ? `, with ${levels}` : ""}.`,
+          text: `No purchase is proposed. Had there been one, these were the sizes on the table${levels ? `, with ${levels}` : ""}.`,
         },
       {
         type: "panels",
         panels: sizes.map(({ seat, size, lossAtStop }) => ({
           title: `${capitalised(seat)}: ${formatPercent(size)} of capital`,
+          tone: "muted",
           blocks: [
             lossAtStop !== null && {
               type: "paragraph",
               text: { text: `Loses ${amountOf(lossAtStop, account.currency)} at the stop`, tone: "muted" },
             },
-            { type: "paragraph", text: reasons(seat) },
+            ...turns
+              .filter((turn) => turn.seat === seat)
+              .slice(-1)
+              .flatMap((turn) => claimBlocks(turn)),
           ],
         })),
       },

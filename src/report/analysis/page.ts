@@ -1,16 +1,24 @@
 import type { Analysis } from "../../domain/analysis.js";
 import { formatNumber } from "../../domain/format.js";
-import { reportOf, type Turn } from "../../domain/turns.js";
-import type { Document, Section } from "../document.js";
+import type { Turn } from "../../domain/turns.js";
+import type { Document, Section, Text } from "../document.js";
 import { flagsSection, scoreSection, thesisSection } from "./checks.js";
 import { dataSection, meritsOf, resultsOf } from "./figures.js";
 import { frameOf } from "./frame.js";
 import { orderBlocks, sizesSection } from "./order.js";
 import { priceSection } from "./price.js";
 import { Said } from "./said.js";
-import { seatBlocks, seatPanels, seatTitle, struckText } from "./seats.js";
-import { gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
+import { seatBlocks, seatPanels, seatTitle } from "./seats.js";
+import { fitBlocks, gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
 import { cited, costOf, counted, durationOf } from "./wording.js";
+
+/** The risks, with the next results unless a risk gives their date, and the gaps that weigh on the verdict. */
+function dangersOf(analysis: Analysis, said: Said): Text[] {
+  const risks = risksOf(analysis, said);
+  const dated = risks.some(({ cites }) => cites?.includes("news.nextResults"));
+  const gaps = gapsOf(analysis).filter(({ serious }) => serious);
+  return [...risks, ...(dated ? [] : [resultsOf(analysis)]), ...gaps.map(gapText)];
+}
 
 function openingOf(analysis: Analysis, said: Said): Section[] {
   return [
@@ -22,8 +30,11 @@ function openingOf(analysis: Analysis, said: Said): Section[] {
           type: "panels",
           panels: [
             { title: "On its merits", blocks: [{ type: "paragraph", text: meritsOf(analysis) }] },
-            { title: "Calendar", blocks: [{ type: "paragraph", text: resultsOf(analysis) }] },
-            { title: "Risks", blocks: [{ type: "list", items: risksOf(analysis, said) }] },
+            { title: "Fit to the thesis", blocks: fitBlocks(analysis, said) },
+            {
+              title: "Risks",
+              blocks: [{ type: "list", items: dangersOf(analysis, said) }],
+            },
             {
               title: "What would change the verdict",
               blocks: [{ type: "list", items: said.claims(analysis.decision.wouldChange).map(cited) }],
@@ -59,19 +70,11 @@ function councilOf({ turns, decision }: Analysis): Section[] {
 }
 
 /** The manager's own words come after what code changed in them, so that a BUY under a HOLD is explained. */
-function finalSay(analysis: Analysis): Section[] {
+function finalSay(analysis: Analysis, said: Said): Section[] {
   const overrides = overridesOf(analysis, new Said());
   const manager = analysis.turns.findLast(({ seat }) => seat === "portfolioManager");
-  const sizing = analysis.turns.filter(({ report }) => "sizePercent" in report && "reasons" in report);
-  const sizes = sizesSection(analysis);
   return [
-    {
-      ...sizes,
-      blocks: [
-        ...sizes.blocks,
-        { type: "list", items: sizing.flatMap((turn) => turn.struck.map(struckText)) },
-      ],
-    },
+    sizesSection(analysis),
     {
       title: "What code overrode",
       blocks: [
@@ -82,7 +85,7 @@ function finalSay(analysis: Analysis): Section[] {
     },
     {
       title: "The manager's proposal",
-      blocks: manager && reportOf([manager], "portfolioManager") ? seatBlocks(manager) : [],
+      blocks: manager ? seatBlocks(manager, said) : [],
     },
   ];
 }
@@ -126,17 +129,18 @@ function costSection({ turns, usage, createdAt, twins }: Analysis): Section {
 
 /** The whole analysis, for a page or a Markdown file. */
 export function pageOf(analysis: Analysis): Document {
+  const said = new Said();
   return {
     ...frameOf(analysis),
     sections: [
-      ...openingOf(analysis, new Said()),
+      ...openingOf(analysis, said),
       priceSection(analysis),
       thesisSection(analysis),
       flagsSection(analysis),
       dataSection(analysis),
       scoreSection(analysis),
       ...councilOf(analysis),
-      ...finalSay(analysis),
+      ...finalSay(analysis, said),
       { title: "Gaps", blocks: [{ type: "list", items: gapsOf(analysis).map(gapText) }] },
       costSection(analysis),
     ],

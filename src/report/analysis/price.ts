@@ -1,7 +1,7 @@
 import type { Analysis } from "../../domain/analysis.js";
 import { addDays } from "../../domain/dates.js";
 import { numberOf } from "../../domain/facts.js";
-import { formatMoney } from "../../domain/format.js";
+
 import type { LineChart, Section } from "../document.js";
 
 const FORECAST_DAYS = [30, 60, 90];
@@ -33,7 +33,12 @@ export function priceSection(analysis: Analysis): Section {
     close === undefined || !forecasts.length || Number.isNaN(Date.parse(day))
       ? []
       : [{ days: 0, low: close, mid: close, high: close }, ...forecasts];
-  const price = (value: number) => formatMoney(Number(value.toPrecision(4)), instrument.currency);
+  const decimals = (close ?? 0) >= 1000 ? 0 : (close ?? 0) >= 1 ? 2 : 4;
+  const digits = new Intl.NumberFormat("en-US", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
+  const price = (value: number) => `${instrument.currency} ${digits.format(value)}`;
   return {
     title: "Price",
     blocks: [

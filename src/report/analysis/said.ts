@@ -1,18 +1,21 @@
 import type { Claim } from "../../domain/reports.js";
 
+const sentencesOf = (text: string) => text.split(/(?<=[.!?])\s+(?=[A-Z])/);
+const keyOf = (sentence: string) => sentence.trim().toLowerCase();
+
 /** Remembers the sentences of one report, so that none is printed twice. */
 export class Said {
   readonly #sentences = new Set<string>();
 
+  has(text: string): boolean {
+    return sentencesOf(text).every((sentence) => this.#sentences.has(keyOf(sentence)));
+  }
+
   /** What is new in this text, which from now on counts as said. */
   once(text: string): string {
-    const fresh = text.split(/(?<=[.!?])\s+(?=[A-Z])/).filter((sentence) => {
-      const key = sentence.trim().toLowerCase();
-      // A sentence is often quoted after a lead-in, as in "Liquid: turnover is ample."
-      const quoted = key.slice(key.indexOf(": ") + 1).trim();
-      const isNew = !this.#sentences.has(key) && !this.#sentences.has(quoted);
-      this.#sentences.add(key);
-      if (quoted.split(" ").length > 4) this.#sentences.add(quoted);
+    const fresh = sentencesOf(text).filter((sentence) => {
+      const isNew = !this.has(sentence);
+      this.#sentences.add(keyOf(sentence));
       return isNew;
     });
     return fresh.join(" ").trim();

@@ -1,7 +1,7 @@
 import { formatNumber } from "../../domain/format.js";
 import { claimsOf, type Struck, type Turn } from "../../domain/turns.js";
-import type { Block, Section, Span, Text } from "../document.js";
-import type { Said } from "./said.js";
+import type { Block, Section, Span, Text, Tone } from "../document.js";
+import { Said } from "./said.js";
 import { capitalised, cited, costOf, counted, durationOf, wordsOf } from "./wording.js";
 
 /** What one claim of each list is called. A seat's main list needs no name. */
@@ -28,17 +28,22 @@ const LEADS = new Map(
   }),
 );
 
+const SIDES = new Map<string, Tone>([
+  ["bull", "good"],
+  ["bear", "bad"],
+]);
+
 export function seatTitle({ seat, round }: Pick<Turn, "seat" | "round">): string {
   return capitalised(wordsOf(seat)) + (round > 1 ? `, round ${round}` : "");
 }
 
 function choiceOf(field: string, value: string | number | boolean): string {
   if (typeof value === "boolean") return `${wordsOf(field)}: ${value ? "yes" : "no"}`;
-  if (typeof value === "string") return `${wordsOf(field)} ${value}`;
-  if (field === "stopAtrs") return `stop ${formatNumber(value)} ATRs`;
-  if (!field.endsWith("Percent")) return `${wordsOf(field)} ${formatNumber(value)}`;
+  if (typeof value === "string") return `${wordsOf(field)}: ${value === "none" ? "no view" : value}`;
+  if (field === "stopAtrs") return `stop: ${formatNumber(value)} ATRs`;
+  if (!field.endsWith("Percent")) return `${wordsOf(field)}: ${formatNumber(value)}`;
   const sign = value > 0 && field !== "sizePercent" ? "+" : "";
-  return `${wordsOf(field.replace("Percent", ""))} ${sign}${formatNumber(value)}%`;
+  return `${wordsOf(field.replace("Percent", ""))}: ${sign}${formatNumber(value)}%`;
 }
 
 /** A seat's enums and numbers, with its verdict first. */
@@ -71,32 +76,46 @@ export function struckText({ text, reason }: Struck): Span[] {
   ];
 }
 
-/** All that a seat said. With `said`, what the report has already printed is counted instead. */
-export function seatBlocks(turn: Turn, said?: Said): Block[] {
-  const all = claimsOf(turn);
-  const claims = said ? said.claims(all) : all;
+/** A seat's claims, and then those that were struck. With `said`, what the report has printed is left out. */
+export function claimBlocks(turn: Turn, said?: Said): Block[] {
+  const claims = said ? said.claims(claimsOf(turn)) : claimsOf(turn);
   const items: Text[] = claims.map((claim) => {
     const lead = LEADS.get(claim.field);
     return [lead ? { text: `${lead}: `, tone: "muted" } : "", cited(claim)];
   });
-  const repeated = all.length - claims.length;
-  const failure = turn.failure && (said ? said.once(turn.failure) : turn.failure);
+  // A repaired reply often repeats the sentence that was struck.
+  const struck = (said ?? new Said()).claims(turn.struck).map(struckText);
   return [
     {
       type: "paragraph",
-      text: {
-        text: choicesOf(turn) + (repeated ? ` · ${counted(repeated, "point")} given above` : ""),
-        tone: "muted",
-      },
+      text:
+        turn.failure === undefined
+          ? ""
+          : { text: `Rules stood in for the model. ${said?.once(turn.failure) ?? ""}`, tone: "warn" },
     },
-    { type: "paragraph", text: failure ? { text: `Rules stood in. ${failure}`, tone: "warn" } : "" },
-    { type: "list", items: [...items, ...turn.struck.map(struckText)] },
+    { type: "list", items: [...items, ...struck] },
+  ];
+}
+
+/** All that a seat chose and said. */
+export function seatBlocks(turn: Turn, said?: Said): Block[] {
+  const repeated = claimsOf(turn).filter(({ text }) => said?.has(text)).length;
+  const notes = [
+    choicesOf(turn),
+    repeated && `${counted(repeated, "point")} given above`,
+    turn.struck.length && `${turn.struck.length} struck`,
+  ];
+  return [
+    { type: "paragraph", text: { text: notes.filter(Boolean).join(" · "), tone: "muted" } },
+    ...claimBlocks(turn, said),
   ];
 }
 
 export function seatPanels(turns: readonly Turn[]): Block {
   return {
     type: "panels",
-    panels: turns.map((turn): Section => ({ title: seatTitle(turn), blocks: seatBlocks(turn) })),
+    panels: turns.map(
+      (turn): Section => ({ title: seatTitle(turn), tone: SIDES.get(turn.seat), blocks: seatBlocks(turn) }),
+    ),
   };
 }

@@ -1,43 +1,77 @@
 import type { Analysis } from "../../domain/analysis.js";
-import type { Gap } from "../../domain/facts.js";
+import { areaOf, type Gap } from "../../domain/facts.js";
 import type { Claim } from "../../domain/reports.js";
 import { reportOf } from "../../domain/turns.js";
-import type { Text } from "../document.js";
-import { flagClaims } from "./checks.js";
-import { changeOf } from "./order.js";
+import type { Block, Span, Text } from "../document.js";
+import { fitOf, flagClaims } from "./checks.js";
+
 import type { Said } from "./said.js";
-import { cited } from "./wording.js";
+import { capitalised, cited, STATUSES, wordsOf } from "./wording.js";
 
 const RISKS_SHOWN = 3;
 
-/** The manager's reasons, then whatever else forbids a purchase. */
-export function reasonsOf({ decision }: Analysis, said: Said): Text[] {
-  const barriers = decision.blockedBy.map(({ reason }) => ({ text: reason, evidence: [] }));
-  return said.claims([...decision.rationale, ...barriers]).map(cited);
+/** A gap in these areas says more about the verdict than one in the press does. */
+const CORE_AREAS = new Set(["market", "fundamentals", "portfolio"]);
+
+/** The manager's reasons, then whatever forbids a purchase apart from the thesis, which has its own place. */
+export function reasonsOf({ decision, thesis, validation }: Analysis, said: Said): Text[] {
+  const barriers = decision.blockedBy
+    .filter(({ id }) => !thesis.criteria.some((criterion) => criterion.id === id))
+    .map(({ reason }) => ({ text: reason, evidence: [] }));
+  return said.claims([...decision.rationale, ...barriers]).map((claim) => {
+    const flagged = validation.flags.some(
+      ({ severity, detail }) => severity === "critical" && detail === claim.text,
+    );
+    return [flagged ? { text: "Red flag: ", tone: "bad" } : "", cited(claim)];
+  });
 }
 
 export function overridesOf({ decision }: Analysis, said: Said): Text[] {
-  return decision.overrides.map((override) => `${changeOf(override)} ${said.once(override.reason)}`.trim());
+  return decision.overrides.map(({ field, from, to, reason }) => {
+    const [name, why] = [wordsOf(field), said.once(reason)];
+    return why.toLowerCase().includes(name)
+      ? [why, { text: ` (${from} → ${to})`, tone: "muted" }]
+      : `${capitalised(name)} changed from ${from} to ${to}. ${why}`.trim();
+  });
+}
+
+/** The fit to the thesis, and each criterion that does not pass. */
+export function fitBlocks({ thesis }: Analysis, said: Said): Block[] {
+  const open = thesis.criteria.filter(({ status }) => status !== "pass");
+  const lines: Text[] = [
+    [fitOf(thesis), `: ${thesis.criteria.length - open.length} of ${thesis.criteria.length} criteria pass.`],
+    ...open.map(({ label, status, detail }) => {
+      const { mark, tone } = STATUSES[status];
+      const [lead, why] = [
+        `${mark} ${status === "fail" ? "Fails" : "Could not check"} "${label}"`,
+        said.once(detail),
+      ];
+      return [{ text: lead, tone }, why ? `. ${why}` : ", for the reason above."];
+    }),
+  ];
+  return lines.map((text) => ({ type: "paragraph", text }));
 }
 
 /** Every red flag, and then the gravest of the other risks. */
-export function risksOf(analysis: Analysis, said: Said): Text[] {
-  const { turns } = analysis;
+export function risksOf(analysis: Analysis, said: Said): Span[] {
+  const { turns, validation } = analysis;
   const flags = said.claims(flagClaims(analysis));
   const others: (Claim | undefined)[] = [
-    reportOf(turns, "portfolioManager")?.mainRisk,
+    ...(validation.route === "debate" ? [reportOf(turns, "portfolioManager")?.mainRisk] : []),
     ...(reportOf(turns, "bear")?.risks ?? []),
     ...(reportOf(turns, "fundamentals")?.weaknesses ?? []),
   ];
-  return [...flags, ...said.claims(others, Math.max(1, RISKS_SHOWN - flags.length))].map(cited);
+  const risks = [...flags, ...said.claims(others, RISKS_SHOWN - flags.length)].map(cited);
+  return risks.length ? risks : [{ text: "The council named none beyond those above." }];
 }
 
-/** Serious gaps first, and each reason once. */
+/** The weightiest gaps first, and each reason once. */
 export function gapsOf({ gaps }: Analysis): Gap[] {
-  const ranked = gaps.toSorted((a, b) => Number(b.serious) - Number(a.serious));
+  const weight = ({ serious, topic }: Gap) => 2 * Number(serious) + Number(CORE_AREAS.has(areaOf(topic)));
+  const ranked = gaps.toSorted((a, b) => weight(b) - weight(a));
   return ranked.filter((gap, index) => ranked.findIndex(({ reason }) => reason === gap.reason) === index);
 }
 
-export function gapText({ reason, serious }: Gap): Text {
-  return [serious ? { text: "Serious: ", tone: "warn" } : "", reason];
+export function gapText({ reason, serious }: Gap): (Span | string)[] {
+  return [serious ? { text: "Serious gap: ", tone: "warn" } : "", reason];
 }

@@ -50,16 +50,15 @@ function hasContent(block: Block): boolean {
   }
 }
 
-export interface FilledSection {
-  title?: string;
+export interface FilledSection extends Section {
   blocks: Block[];
 }
 
 /** The sections that have something to show, each with only the blocks that do. */
 export function filled(sections: readonly Section[]): FilledSection[] {
   return sections
-    .map(({ title, blocks }) => ({
-      title,
+    .map(({ blocks, ...rest }) => ({
+      ...rest,
       blocks: blocks.flatMap((block) => (block && hasContent(block) ? [block] : [])),
     }))
     .filter(({ blocks }) => blocks.length > 0);

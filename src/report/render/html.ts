@@ -15,11 +15,11 @@ const SHORT_CELL = 14;
 const TAGS = { strong: "strong", struck: "s", code: "code" };
 
 const source = ({ number, label, value, asOf, source }: Citation) =>
-  html`<span class="fact"><i>${number}</i><span>${label} <b>${value}</b> <small>${asOf} · ${source}</small></span></span>`;
+  html`<span class="fact"><i>${number}</i><span>${label}: <b>${value}</b> <small>${asOf} · ${source}</small></span></span>`;
 
 /** The card opens on hover, tap or focus; on paper the numbers lead to the list of sources. */
 function marker(cited: readonly Citation[]): Markup | false {
-  const numbers = cited.map(({ number }) => number).join(", ");
+  const numbers = cited.map(({ number }) => number).join(",");
   return (
     cited.length > 0 &&
     html`&#8288;<span class="cite" tabindex="0"><sup>${numbers}</sup><span class="card" role="note">${cited.map(source)}</span></span>`
@@ -76,8 +76,8 @@ function blockOf(block: Block, depth: number, citations: Citations): Markup {
 
 function sectionsOf(sections: readonly Section[], depth: number, citations: Citations): Markup[] {
   return filled(sections).map(
-    ({ title, blocks }) =>
-      html`<section>${title && html`<h${depth}>${title}</h${depth}>`}\n${blocks.map(
+    ({ title, tone, blocks }) =>
+      html`<section${tone && html` data-tone="${tone}"`}>${title && html`<h${depth}>${title}</h${depth}>`}\n${blocks.map(
         (block) => html`${blockOf(block, depth, citations)}\n`,
       )}</section>\n`,
   );

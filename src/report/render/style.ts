@@ -5,7 +5,7 @@ export const STYLE = `
 @media screen and (prefers-color-scheme:dark){:root{color-scheme:dark;--paper:#12151b;--wash:#1b2029;--rule:#2e3542;--ink:#e7eaf0;--muted:#9ba5b6;
 --good:#55d196;--bad:#ff8d82;--warn:#ecb857;--s0:#85b4ff;--s1:#e9a05a;--s2:#b79af0;--s3:#4cc6cc;--s4:#ee8ab9;--s5:#9ba5b6}}
 *{box-sizing:border-box;margin:0}
-html{background:var(--paper);color:var(--ink);font:16px/1.5 system-ui,-apple-system,"Segoe UI",Roboto,"Helvetica Neue","Liberation Sans",Arial,sans-serif;
+html{background:var(--paper);color:var(--ink);font:16px/1.5 -apple-system,BlinkMacSystemFont,"Segoe UI",Roboto,"Helvetica Neue","Liberation Sans",Arial,sans-serif;
 -webkit-text-size-adjust:100%;-webkit-print-color-adjust:exact;print-color-adjust:exact}
 body{max-width:61rem;margin:auto;padding:2.5rem 2rem 3rem;overflow-wrap:break-word}
 h1,h2{font-family:Charter,"Iowan Old Style",Georgia,"Liberation Serif",serif;line-height:1.2}
@@ -24,18 +24,23 @@ background:color-mix(in srgb,currentColor 9%,transparent)}
 .verdict p{min-width:0}
 main>section{margin-top:2.1rem}
 section>*+*{margin-top:.85rem}
+.figures~p+p{margin-top:.1rem}
 p,li{position:relative}
 ul,ol{padding-left:1.3rem}
 li+li{margin-top:.4rem}
 li::marker{color:var(--muted)}
 ol>li::marker{font-weight:700;color:var(--s0)}
+header+main>section:first-child:has(>.figures:first-child){margin-top:1.3rem}
 .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(8.2rem,1fr));gap:.5rem}
 .figures>div{padding:.65rem .8rem;border-radius:.5rem;background:var(--wash)}
 dt,.note{font-size:.8rem;color:var(--muted)}
 .value{font-size:1.15rem;font-weight:700;line-height:1.35}
-.panels{display:grid;grid-template-columns:repeat(2,minmax(0,1fr));gap:1.4rem 2.4rem;font-size:.95rem}
+.panels{display:grid;grid-template-columns:repeat(2,minmax(0,1fr));gap:1.4rem 1.8rem;font-size:.95rem}
 @media print,(min-width:42.01rem){.panels:has(>:nth-child(3):last-child){grid-template-columns:repeat(3,minmax(0,1fr))}}
-.panels>:only-child{grid-column:1/-1}
+[data-tone]{padding:.8rem 1rem 1rem;border-top:3px solid var(--muted);border-radius:0 0 .5rem .5rem;background:var(--wash)}
+[data-tone=good]{border-color:var(--good)}[data-tone=bad]{border-color:var(--bad)}[data-tone=warn]{border-color:var(--warn)}
+.panels>:last-child:nth-child(odd):not(:nth-child(3)){grid-column:1/-1}
+.panels ul{padding-left:1.1rem}
 .panels section>*+*{margin-top:.45rem}
 .table{overflow-x:auto}
 table{width:100%;border-collapse:collapse;font-size:.92rem;font-variant-numeric:tabular-nums}
@@ -45,8 +50,9 @@ tbody tr:last-child td{border-bottom:0}
 th{font-size:.78rem;font-weight:600;color:var(--muted)}
 .right{text-align:right}
 td.right,td.short{white-space:nowrap}
+td.short:first-child:has(+td.long:last-child){width:1%}
 .cite{cursor:help;color:var(--s0);border-radius:.2rem;padding:.35rem .15rem}
-sup{font-size:.68rem;font-weight:400;line-height:0}
+sup{font-size:.68rem;letter-spacing:.04em;font-weight:400;line-height:0}
 .card{display:none;position:absolute;z-index:1;left:0;top:100%;width:min(30rem,100%);padding:.6rem .8rem;border:1px solid var(--rule);border-radius:.5rem;
 background:var(--paper);color:var(--ink);box-shadow:0 .4rem 1.6rem #0003;text-align:left;white-space:normal;font-weight:400}
 .cite:is(:hover,:focus) .card{display:block}
@@ -56,6 +62,7 @@ td .card{position:fixed;inset:auto 0 1rem;margin:auto}
 .fact span{min-width:0}
 .fact small{display:block;font-size:.74rem}
 .sources{columns:16rem;column-gap:1.5rem}
+section>*+figure{margin-top:1.4rem}
 figcaption{font-size:.85rem;font-weight:600;margin-bottom:.4rem}
 .plot{padding:0 3.1rem 1.5rem 0}
 .plot>svg{display:block;width:100%;height:21rem}
@@ -78,6 +85,7 @@ path{fill:none;stroke:currentColor;stroke-linejoin:round;vector-effect:non-scali
 .interval{stroke:currentColor;stroke-width:5;stroke-opacity:.35;stroke-linecap:round}
 .reference{stroke:var(--ink)}
 footer{margin-top:2.2rem;padding-top:.8rem;border-top:1px solid var(--rule);font-size:.78rem;color:var(--muted)}
+footer:empty{display:none}
 footer p+p{margin-top:.2rem}
 @media screen and (max-width:42rem){
 body{padding:1.4rem 1rem 2rem}
@@ -86,7 +94,7 @@ h1{font-size:1.7rem}
 .panels{grid-template-columns:minmax(0,1fr)}
 .plot>svg{height:17rem}
 .card{position:fixed;inset:auto .5rem .5rem;width:auto}
-.bars small{display:block}
+.bars small{display:block}.bars svg{height:2.6rem}
 th,td{padding-right:.6rem}
 td.long{overflow-wrap:anywhere;min-width:5.5rem}
 .wide thead{display:none}

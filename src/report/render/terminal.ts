@@ -6,7 +6,7 @@ export type Line = Span[];
 
 const CODES = { good: 32, bad: 31, warn: 33, muted: 2, strong: 1, struck: 9, code: 36 };
 
-const NARROW = /^[\x20-\x7e\xa0-\xac\xae-\xff–—…•✓✗]*$/;
+const NARROW = /^[\x20-\x7e\xa0-\xac\xae-\xff–—…•✓✗→]*$/;
 const WIDE =
   /\p{Emoji_Presentation}|\ufe0f|[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}]/u;
 const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}]+$/u;

@@ -14,13 +14,13 @@ const NARROWEST = 40;
 /** Prose is hard to read in longer rows than this; tables may use the whole screen. */
 const WIDEST_PROSE = 120;
 /** A title up to this long can stand in the margin. */
-const MARGIN = 10;
+const MARGIN = 12;
 
 const prose = (text: Text, width: number) => wrap(lineOf(text), Math.min(width, WIDEST_PROSE));
 const heading = (text: string) => lineOf({ text, style: "strong" });
 
 /** Figures run on like words, and none is split between rows unless it is wider than one. */
-function figureLines(figures: readonly Figure[], width: number): Line[] {
+function figureRows(figures: readonly Figure[], width: number): Line[] {
   const rows: Line[] = [];
   for (const { label, value, note, tone } of figures) {
     const line = lineOf([
@@ -32,6 +32,18 @@ function figureLines(figures: readonly Figure[], width: number): Line[] {
     if (row && lineWidth(row) + 3 + lineWidth(line) <= width)
       row.push({ text: " · ", tone: "muted" }, ...line);
     else rows.push(...wrap(line, width));
+  }
+  return rows;
+}
+
+/** The narrowest measure that takes no more rows, so that the last row is not one stray figure. */
+function figureLines(figures: readonly Figure[], width: number): Line[] {
+  let rows = figureRows(figures, width);
+  while (rows.length > 1) {
+    const measure = Math.max(...rows.map(lineWidth)) - 1;
+    const narrower = figureRows(figures, measure);
+    if (measure < NARROWEST || narrower.length > rows.length) break;
+    rows = narrower;
   }
   return rows;
 }

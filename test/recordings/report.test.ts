@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { chromiumPath, PHONE, pageFaults, withPage } from "../support/browser.js";
+import { hasRecordings, replay, scratchFolder } from "../support/replay.js";
+
+async function report(day: string, args: string[], rig: string[] = []) {
+  const [html, markdown] = ["report.html", "report.md"].map((name) => join(scratchFolder(), name));
+  const run = await replay(day, ["analyze", ...args, "--html", html, "--markdown", markdown], { rig });
+  expect(run.code, run.stderr).toBe(0);
+  return { ...run, html: readFileSync(html, "utf8"), markdown: readFileSync(markdown, "utf8") };
+}
+
+describe.skipIf(!hasRecordings || !chromiumPath)("reports on real listings", () => {
+  it("shows a reckless model's markup as text, and its claims as struck", async () => {
+    const { html, markdown, stdout } = await report("2025-04-15", ["HSBA.L"], ["--model", "reckless"]);
+    expect(await pageFaults(html)).toEqual([]);
+    expect(await withPage(html, PHONE, (page) => page.locator("s").first().innerText())).toContain(
+      "<script>",
+    );
+    expect(markdown).toContain("&lt;script&gt;");
+    expect(markdown).not.toContain("<");
+    expect(stdout).toContain("[struck]");
+  });
+
+  it("fits a rejection with three red flags on a screen and on a phone", async () => {
+    const { html, stdout } = await report("2025-06-20", ["IDEA.NS"]);
+    expect(stdout.match(/Red flag: /g)).toHaveLength(3);
+    expect(stdout.trimEnd().split("\n").length).toBeLessThanOrEqual(44);
+    expect(await pageFaults(html)).toEqual([]);
+  });
+
+  it("reports each of a model's seats as it starts and ends, in plain lines when piped", async () => {
+    const { html, stderr } = await report(
+      "2025-06-20",
+      ["TCS.NS", "--thesis", "open"],
+      ["--model", "bullish"],
+    );
+    expect(stderr.match(/^… TCS\.NS .* started$/gm)).toHaveLength(12);
+    expect(stderr.match(/^✓ TCS\.NS .* USD 0\.\d{4}$/gm)).toHaveLength(12);
+    expect(stderr).not.toContain("\x1b");
+    expect(await pageFaults(html)).toEqual([]);
+  });
+});
