@@ -2,6 +2,7 @@ import type { ChromaClient, Collection, Where } from "chromadb";
 import type { Cases } from "../domain/contracts/store.js";
 import { hashOf } from "../domain/hash.js";
 import { chromaClient } from "./chroma-client.js";
+import { embeddedIndex } from "./embedded-index.js";
 import {
   type CaseIndex,
   inScope,
@@ -36,6 +37,7 @@ function whereIn({ before, origins, except }: Scope, chosen: readonly Neighbour[
  * Nothing about it is noted in the store, and so a server that was down, wiped or swapped needs no repair.
  */
 export function chromaIndex(cases: Cases, space: Space, url: URL, send: typeof fetch): CaseIndex {
+  const exact = embeddedIndex(cases, space);
   let client: ChromaClient | undefined;
 
   /** Adds what the collection lacks. False if it holds something else than the store's first cases. */
@@ -90,9 +92,11 @@ export function chromaIndex(cases: Cases, space: Space, url: URL, send: typeof f
         const found = rows.map(({ id, metadata, distance }) => ({ ...metadata, id, distance }) as Neighbour);
         candidates.push(...found.filter((one) => inScope(one, scope)));
         chosen = nearestCompanies(candidates, scope.count);
+        if (!pass && rows.length < CANDIDATES && rows.length === (await collection.count())) return chosen;
         if (rows.length < CANDIDATES) break;
       }
-      return chosen;
+      // Chroma's search is approximate, and a crowd of equal vectors can hide the others from it.
+      return chosen.length < scope.count ? exact.nearest(situation, scope) : chosen;
     },
   };
 }

@@ -1,17 +1,18 @@
 import { deflateSync, inflateSync } from "node:zlib";
 
 /**
- * JSON values as bytes, without loss. Most of a record is rows of prices, which take a third of the
- * room, and far less time to compress, as columns of whole-number steps.
+ * JSON values as bytes, without loss. Most of a record is rows of prices, which take less room,
+ * and less time to compress, as columns of whole-number steps.
  */
 
 type Row = Record<string, unknown>;
-type Column = { values: unknown[] } | { scale: number; steps: number[] };
+type Column = { values: unknown[] } | { scale: number; steps: number[] } | { days: Column };
 /** Rows that were lifted out of the value, and the keys that lead to their place. */
 type Table = { path: string[]; rows: number; columns: [name: string, column: Column][] };
 
 const MIN_ROWS = 32;
 const MAX_SCALE = 1e10;
+const DAY = /^[1-9]\d{3}-\d\d-\d\d$/;
 
 export function pack(value: object): Buffer {
   const tables: Table[] = [];
@@ -78,6 +79,9 @@ function columnNames(rows: unknown[]): string[] | undefined {
 }
 
 function columnOf(values: unknown[]): Column {
+  if (values.every((value): value is string => typeof value === "string" && DAY.test(value))) {
+    return { days: columnOf(values.map((day) => Number(day.slice(0, 4) + day.slice(5, 7) + day.slice(8)))) };
+  }
   for (let scale = 1; scale <= MAX_SCALE; scale *= 10) {
     const steps = stepsAt(scale, values);
     if (steps) return { scale, steps };
@@ -101,6 +105,11 @@ function stepsAt(scale: number, values: unknown[]): number[] | undefined {
 
 function valuesOf(column: Column): unknown[] {
   if ("values" in column) return column.values;
+  if ("days" in column) {
+    return valuesOf(column.days)
+      .map(String)
+      .map((day) => `${day.slice(0, 4)}-${day.slice(4, 6)}-${day.slice(6)}`);
+  }
   let whole = 0;
   return column.steps.map((step) => {
     whole += step;

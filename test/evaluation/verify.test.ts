@@ -1,0 +1,111 @@
+import { FakeListChatModel } from "@langchain/core/utils/testing";
+import { expect, it } from "vitest";
+import { verify } from "../../src/evaluation/verify.js";
+import { aRecord } from "../support/analysis.js";
+import { copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
+
+const record = await aRecord();
+
+async function checked(change, seal = sealed, original = record) {
+  const changed = structuredClone(original);
+  change(changed);
+  const { ok, records } = await verify(await storeWith([seal(changed)]));
+  return { ok, ...records[0] };
+}
+
+it("passes records as they were made", async () => {
+  const store = await storeWith([
+    record,
+    await aRecord("HALCYON.AX"),
+    await aRecord("LUMENWERK.DE", {}, { mode: "deep", analysts: "all" }),
+  ]);
+  const { ok, records } = await verify(store);
+  expect(records.map(({ status, differences }) => [status, differences])).toEqual(
+    Array(3).fill(["verified", []]),
+  );
+  expect(ok).toBe(true);
+  expect((await verify(store, record.analysis.id.slice(0, 8))).records).toEqual([
+    { id: record.analysis.id, hash: record.analysis.hash, status: "verified", differences: [] },
+  ]);
+});
+
+it("fails a record with one old price changed", async () => {
+  const result = await checked(
+    (one) => one.snapshot.prices.bars[0].volume++,
+    (one) => one,
+  );
+  expect(result).toMatchObject({ ok: false, status: "altered" });
+  expect(result.hash).not.toBe(record.analysis.hash);
+});
+
+it("fails a decision that was rewritten and sealed again", async () => {
+  expect(await checked((one) => Object.assign(one.analysis.decision, { action: "SELL" }))).toMatchObject({
+    ok: false,
+    status: "notReproduced",
+    differences: ['decision.action is "SELL" in the record, and "BUY" when computed again.'],
+  });
+});
+
+it("computes a model's turn again from its raw reply", async () => {
+  const reply = JSON.stringify({
+    strengths: [{ text: "It is cheap.", evidence: ["fundamentals.pe"] }],
+    weaknesses: [],
+    signal: "bullish",
+  });
+  const made = await aRecord(
+    "KESTREL.L",
+    {},
+    { seats: { fundamentals: new FakeListChatModel({ responses: [reply] }) } },
+  );
+  expect(made.analysis.status).toBe("complete");
+  expect((await checked(() => {}, sealed, made)).status).toBe("verified");
+  const rewrite = (one) => Object.assign(one.replies[0], { texts: [reply.replace("cheap", "inexpensive")] });
+  expect((await checked(rewrite, sealed, made)).differences).toContainEqual(
+    expect.stringMatching(/strengths.0.text is "It is cheap." in the record, and "It is inexpensive."/),
+  );
+});
+
+it("lists what another release computed otherwise, and does not fail it", async () => {
+  const older = (change) =>
+    checked((one) => {
+      one.analysis.engineVersion = "0.0.1";
+      change(one);
+    });
+  expect(await older((one) => Object.assign(one.analysis.facts["market.rsi14"], { value: 1 }))).toMatchObject(
+    {
+      ok: true,
+      status: "otherVersion",
+      differences: [expect.stringMatching(/^facts.market.rsi14.value is 1 in the record/)],
+    },
+  );
+  expect(await older((one) => Object.assign(one.mandate, { retired: true }))).toMatchObject({
+    ok: true,
+    status: "otherVersion",
+  });
+});
+
+it("names a damaged record and a doctored line of history, and checks the rest", async () => {
+  const path = scratchFile();
+  const store = await storeWith(
+    ["a", "b", "c"].map((id) => copyOf(record, id)),
+    path,
+  );
+  querySqlite(path, "update council_analyses set evidence = substr(evidence, 1, 900) where id = 'a'");
+  querySqlite(path, "update council_analyses set action = 'SELL' where id = 'b'");
+  const { ok, records } = await verify(store);
+  expect(records.map(({ id, status }) => `${id} ${status}`)).toEqual([
+    "a altered",
+    "b altered",
+    "c verified",
+  ]);
+  expect(ok).toBe(false);
+});
+
+it("tells an unknown id from one that is too short", async () => {
+  const store = await storeWith(["ab1", "ab2"].map((id) => copyOf(record, id)));
+  await expect(verify(store, "zz")).rejects.toMatchObject({
+    code: "NOT_FOUND",
+    message: expect.stringContaining("No stored analysis"),
+  });
+  await expect(verify(store, "ab")).rejects.toThrow('2 ids begin with "ab"');
+});

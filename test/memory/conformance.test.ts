@@ -1,0 +1,172 @@
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { recordHash } from "../../src/domain/record.js";
+import { openStore } from "../../src/memory/store.js";
+import { aRecord } from "../support/analysis.js";
+import { collect, copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
+import { freshDatabase, postgresUrl, queryPostgres } from "../support/services.js";
+
+const record = await aRecord();
+afterEach(() => vi.useRealTimers());
+
+const at = (day: number) => `2025-03-${String(day).padStart(2, "0")}T12:00:00.000Z`;
+const ids = (all) => all.map((one) => one.id);
+
+for (const { name, skip, locate, query } of [
+  { name: "SQLite", skip: false, locate: scratchFile, query: querySqlite },
+  { name: "Postgres", skip: !postgresUrl, locate: freshDatabase, query: queryPostgres },
+]) {
+  describe.skipIf(skip)(`a store on ${name}`, () => {
+    const open = async (...records) => storeWith(records, await locate());
+
+    it("gives a record back to the letter, with fields it does not know and without defaults", async () => {
+      const odd = structuredClone(record);
+      odd.later = { text: "nul \0, half \ud800, 株", tiny: 5e-324 };
+      odd.analysis.instrument.name = "Nul\0 plc";
+      delete odd.mandate.horizonDays;
+      const saved = sealed(odd);
+      const read = await (await open(saved)).get(saved.analysis.id);
+      expect(JSON.stringify(read)).toBe(JSON.stringify(saved));
+      expect(recordHash(read)).toBe(saved.analysis.hash);
+    });
+
+    it("keeps the first record under an id", async () => {
+      const store = await open(copyOf(record, "a", { ms: 1 }), copyOf(record, "a", { ms: 2 }));
+      expect((await collect(store.analyses())).map((one) => one.ms)).toEqual([1]);
+    });
+
+    it("finds a record by its id, or by a prefix that only it has", async () => {
+      const store = await open(...["ab", "abc1", "abc2", "b7"].map((id) => copyOf(record, id)));
+      const found = async (id) => (await store.get(id))?.analysis.id;
+      expect([await found("ab"), await found("abc2"), await found("b")]).toEqual(["ab", "abc2", "b7"]);
+      for (const id of ["abc", "a", "", "%", "b_", "c", "\0"]) expect(await found(id)).toBeUndefined();
+    });
+
+    it("reuses the newest complete analysis of a key, and never a degraded one", async () => {
+      const store = await open(
+        copyOf(record, "new", { key: "k", createdAt: at(2) }),
+        copyOf(record, "old", { key: "k", createdAt: at(1) }),
+        copyOf(record, "worse", { key: "k", createdAt: at(3), status: "degraded" }),
+        copyOf(record, "only", { key: "d", status: "degraded" }),
+      );
+      expect((await store.reusable("k")).id).toBe("new");
+      expect(await store.reusable("d")).toBeUndefined();
+    });
+
+    it("lists by the time of making, filtered by listing and origin", async () => {
+      const store = await open(
+        copyOf(record, "b", { createdAt: at(2), symbol: "M&M.NS", origin: "live" }),
+        copyOf(record, "c", { createdAt: at(3), origin: "asOf" }),
+        copyOf(record, "a", { createdAt: at(1), origin: "live", facts: { "market.close": 7.835 } }),
+      );
+      expect(ids(await store.history())).toEqual(["c", "b", "a"]);
+      expect(ids(await store.history({ limit: 1, origins: ["live"] }))).toEqual(["b"]);
+      expect(ids(await store.history({ symbol: "M&M.NS" }))).toEqual(["b"]);
+      expect(await store.history({ origins: [] })).toEqual([]);
+      expect(ids(await collect(store.analyses({ symbol: "KESTREL.L" })))).toEqual(["a", "c"]);
+      expect((await store.history())[2]).toMatchObject({ currency: "GBP", horizonDays: 90, close: 7.835 });
+    });
+
+    it("loses nothing between pages, even among records of one instant", async () => {
+      const all = Array.from({ length: 103 }, (_, index) => `id${index}`);
+      const store = await open(...all.map((id) => ({ key: "k", analysis: { ...record.analysis, id } })));
+      expect((await collect(store.records())).map((one) => one.analysis.id)).toEqual(all);
+      expect(ids(await collect(store.analyses({ limit: 51 })))).toEqual(all.slice(0, 51));
+    });
+
+    it("can be made and written by several openers in one process at once", async () => {
+      const location = await locate();
+      const stores = await Promise.all([1, 2, 3, 4].map(() => storeWith([], location)));
+      await Promise.all(stores.map((store, index) => store.save(copyOf(record, `id${index}`))));
+      expect(ids(await stores[0].cases.list(0, 10)).sort()).toEqual(["id0", "id1", "id2", "id3"]);
+      expect(new Set(await Promise.all(stores.map((store) => store.cases.storeId()))).size).toBe(1);
+    });
+
+    it("is refused when a newer release has written it", async () => {
+      const location = await locate();
+      await (await openStore(location)).close();
+      await query(location, "insert into council_migrations values (999)");
+      await expect(openStore(location)).rejects.toMatchObject({ code: "STORE_TOO_NEW" });
+    });
+
+    it("caches any text under any key, until it expires", async () => {
+      vi.useFakeTimers({ toFake: ["Date"], now: 1e12 });
+      const { cache } = await open();
+      const longKey = JSON.stringify(record.analysis.chart);
+      await cache.set(longKey, "a\0株");
+      await cache.set("quote", "old", 1);
+      await cache.set("quote", "", 1000);
+      vi.setSystemTime(1e12 + 999);
+      expect(await cache.get("quote")).toBe("");
+      vi.setSystemTime(1e12 + 1000);
+      expect([await cache.get("quote"), await cache.get(longKey)]).toEqual([undefined, "a\0株"]);
+    });
+
+    it("does not serve a quote that was cached by a clock far ahead", async () => {
+      vi.useFakeTimers({ toFake: ["Date"], now: Date.parse(at(20)) });
+      const { cache } = await open();
+      await cache.set("quote", "later", 60_000);
+      vi.setSystemTime(at(1));
+      expect(await cache.get("quote")).toBeUndefined();
+    });
+
+    it("deletes what has expired", async () => {
+      vi.useFakeTimers({ toFake: ["Date"], now: Date.parse(at(1)) });
+      const location = await locate();
+      const { cache } = await storeWith([], location);
+      for (const key of ["a", "b", "c"]) await cache.set(key, "x", 1000);
+      await cache.set("kept", "x");
+      vi.setSystemTime(at(2));
+      await cache.set("d", "x", 1000);
+      expect(await query(location, "select key from council_cache")).toHaveLength(2);
+    });
+
+    it("acts as an empty cache when it fails, while a save names the failure", async () => {
+      const location = await locate();
+      const store = await storeWith([], location);
+      await query(location, "drop table council_cache");
+      await query(location, "drop table council_analyses");
+      await store.cache.set("a", "b");
+      expect(await store.cache.get("a")).toBeUndefined();
+      await expect(store.save(record)).rejects.toMatchObject({
+        code: "STORE_FAILED",
+        message: expect.stringMatching(/^Could not write to the store at .*council_analyses/),
+      });
+    });
+
+    it("grants a claim to one caller, until the note is removed", async () => {
+      const { notes } = await open();
+      const won = await Promise.all(["a", "b", "c"].map((value) => notes.claim("job", value)));
+      expect(won.filter(Boolean)).toHaveLength(1);
+      expect(await notes.get("job")).toBe("abc"[won.indexOf(true)]);
+      await notes.remove("job");
+      expect(await notes.claim("job", "d")).toBe(true);
+      await notes.set("job", "e");
+      expect(await collect(notes.entries())).toEqual([["job", "e"]]);
+    });
+
+    it("lists more notes than fit in a page", async () => {
+      const { notes } = await open();
+      const keys = Array.from({ length: 501 }, (_, index) => `n${index}`);
+      for (const key of keys) await notes.set(key, key);
+      expect((await collect(notes.entries())).map(([key]) => key)).toEqual(keys.sort());
+    });
+
+    it("books starts an interval apart, across openers", async () => {
+      const location = await locate();
+      const [one, other] = [await storeWith([], location), await storeWith([], location)];
+      const hour = 3_600_000;
+      const waits = await Promise.all(
+        [one, other, one, other].map(({ pacer }) => pacer.reserve("gemini", hour)),
+      );
+      expect(waits.map((wait) => Math.round(wait / hour)).sort()).toEqual([0, 1, 2, 3]);
+      expect(await one.pacer.reserve("openai", 0.5)).toBe(0);
+    });
+
+    it("keeps each embedder's vectors apart", async () => {
+      const { cases } = await open();
+      await cases.keepVector("a", "x", Float32Array.of(9, 0.5, -2).subarray(1));
+      await cases.keepVector("b", "y", Float32Array.of(1));
+      expect(await cases.vectors("a", ["x", "y"])).toEqual(new Map([["x", Float32Array.of(0.5, -2)]]));
+    });
+  });
+}

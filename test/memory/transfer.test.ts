@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { describe, expect, it } from "vitest";
+import { verify } from "../../src/evaluation/verify.js";
+import { exportStore } from "../../src/memory/export.js";
+import { importStore } from "../../src/memory/import.js";
+import { aRecord } from "../support/analysis.js";
+import { collect, copyOf, sealed, storeWith } from "../support/records.js";
+import { postgresUrl } from "../support/services.js";
+
+const records = [await aRecord("KESTREL.L"), await aRecord("LUMENWERK.DE"), await aRecord("HALCYON.AX")];
+records[0] = sealed({ ...records[0], unknownToThisRelease: "株" });
+
+const digest = () =>
+  createHash("sha256")
+    .update(
+      records
+        .map(({ analysis }) => `${analysis.hash}\n`)
+        .sort()
+        .join(""),
+    )
+    .digest("hex");
+
+async function exported() {
+  const store = await storeWith(records);
+  await store.notes.set("watch:KESTREL.L", "told");
+  return collect(exportStore(store));
+}
+
+async function failedImport(lines) {
+  const store = await storeWith();
+  const error = await importStore(store, lines).catch((error) => error);
+  expect(error.code).toBe("BAD_FILE");
+  return { message: error.message, kept: (await store.history()).length };
+}
+
+for (const [name, location] of [
+  ["SQLite", ":memory:"],
+  ["Postgres", postgresUrl],
+]) {
+  it.skipIf(!location)(
+    `moves a store into ${name} and out again with the same digest and bytes`,
+    async () => {
+      const lines = await exported();
+      const store = await storeWith([], location);
+      expect(await importStore(store, lines)).toEqual({ added: 3, present: 0, notes: 1, digest: digest() });
+      expect(await verify(store)).toMatchObject({ ok: true, digest: digest() });
+      expect(await collect(exportStore(store))).toEqual(lines);
+      expect(await importStore(store, lines)).toEqual({ added: 0, present: 3, notes: 0, digest: digest() });
+    },
+  );
+}
+
+describe("import", () => {
+  it.each([
+    ["with a mark and CRLF", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`)],
+    ["as UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+    ["with blank lines and no last newline", (text) => Buffer.from(text.replaceAll("\n", "\n \n").trim())],
+    ["twice over", (text) => Buffer.from(text + text)],
+  ])("reads an export saved %s", async (_, save) => {
+    const bytes = save((await exported()).join(""));
+    const chunks = Array.from({ length: Math.ceil(bytes.length / 999) }, (_, n) =>
+      bytes.subarray(999 * n, 999 * (n + 1)),
+    );
+    expect(await importStore(await storeWith(), chunks)).toMatchObject({ added: 3, digest: digest() });
+  });
+
+  it("accepts the export of an empty store", async () => {
+    expect(await importStore(await storeWith(), exportStore(await storeWith()))).toMatchObject({ added: 0 });
+  });
+
+  it.each([
+    ["altered", (line) => line.replace('"horizonDays":90', '"horizonDays":91'), /^Line 2 has been altered/],
+    ["broken off", (line) => `${line.slice(0, 500)}\n`, /^Line 2 is not a whole JSON value/],
+    ["something else", () => '{"ticker":"AAPL"}\n', /^Line 2 is not a record \(analysis/],
+    [
+      "of a later format",
+      (line) => line.replace('"formatVersion":1', '"formatVersion":2'),
+      /^Line 2 .*newer release/,
+    ],
+    ["missing", () => "", /^Line 4 closes an export of 3 records, but 2 came before it/],
+  ])("names a line that is %s, and keeps the others", async (_, harm, message) => {
+    const lines = await exported();
+    expect(await failedImport(lines.with(1, harm(lines[1])))).toEqual({
+      message: expect.stringMatching(message),
+      kept: 2,
+    });
+  });
+
+  it("notices a record that was altered and sealed again", async () => {
+    const forged = `${JSON.stringify(copyOf(records[0], records[0].analysis.id, { ms: 1e6 }))}\n`;
+    const lines = (await exported()).with(0, forged);
+    expect((await failedImport(lines)).message).toMatch(/^Line 5 has a digest/);
+    const store = await storeWith(records);
+    await expect(importStore(store, lines)).rejects.toThrow(
+      /^Line 1 differs from the record that the store has/,
+    );
+    expect(await store.get(records[0].analysis.id)).toEqual(records[0]);
+  });
+
+  it("notices a file that was cut at the end of a line, or is empty", async () => {
+    expect((await failedImport((await exported()).slice(0, 2))).message).toContain("cut short");
+    expect((await failedImport([])).message).toContain("no export in it");
+  });
+
+  it.each([
+    ["of other lines", "AAPL,10\n", "stopped after 20 bad lines"],
+    ["with no line end", "x".repeat(1e6), "over 50 million characters"],
+  ])("gives up on an endless file %s", async (_, chunk, message) => {
+    function* endless() {
+      for (;;) yield chunk;
+    }
+    expect((await failedImport(endless())).message).toContain(message);
+  });
+});
