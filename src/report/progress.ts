@@ -1,12 +1,14 @@
 import type { CouncilEvent } from "../domain/events.js";
 import type { Turn } from "../domain/turns.js";
-import { expenseOf, seatTitle } from "./analysis/seats.js";
-import { durationOf } from "./analysis/wording.js";
-import type { Text } from "./document.js";
-import { lineOf, print, wrap } from "./render/terminal.js";
+import { seatTitle } from "./analysis/seats.js";
+import { costOf, durationOf } from "./analysis/wording.js";
+import type { Span } from "./document.js";
+import { gap, type Line, lineOf, print, wrap } from "./render/terminal.js";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
+/** Room for the longest of the usual seats, so that times line up. */
+const TITLE_WIDTH = 19;
 
 export interface Progress {
   event(ticker: string, event: CouncilEvent): void;
@@ -21,12 +23,20 @@ interface Row {
   turn?: Turn;
 }
 
-function rowText({ ticker, title, turn }: Row, mark: string, state: string): Text {
+/** Time and cost come before the model's name, which a narrow terminal may cut off. */
+function outcomeOf({ ms, usage, cached, model, failure }: Turn): string {
+  const who = failure === undefined ? model : `rules stood in: ${failure}`;
+  return [durationOf(ms), cached ? "cached" : costOf(usage.costUsd), who].filter(Boolean).join(" · ");
+}
+
+function rowLine({ ticker, title, turn }: Row, mark: string, state: string): Line {
   const failed = turn?.failure !== undefined;
+  const lead: Span | string = turn ? { text: failed ? "!" : "✓", tone: failed ? "warn" : "good" } : mark;
+  const text = turn ? outcomeOf(turn) : state;
   return [
-    turn ? { text: failed ? "!" : "✓", tone: failed ? "warn" : "good" } : mark,
-    ` ${ticker} ${title} · `,
-    { text: turn ? `${expenseOf(turn)}${failed ? ` · ${turn.failure}` : ""}` : state, tone: "muted" },
+    ...lineOf([lead, ` ${ticker} ${title}`]),
+    gap(Math.max(1, TITLE_WIDTH - title.length)),
+    ...lineOf({ text, tone: "muted" }),
   ];
 }
 
@@ -51,7 +61,7 @@ export function createProgress(stream: NodeJS.WriteStream, options: { colour: bo
     const visible =
       shown.length > room ? shown.toSorted((a, b) => Number(!a.turn) - Number(!b.turn)).slice(-room) : shown;
     const lines = visible.map((row) => {
-      const line = lineOf(rowText(row, mark, durationOf(now - row.startedAt)));
+      const line = rowLine(row, mark, durationOf(now - row.startedAt));
       return `${print(wrap(line, width).slice(0, 1), options.colour)}\n`;
     });
     const frame = (drawn ? `\x1b[${drawn}F\x1b[J` : "") + lines.join("");
@@ -66,7 +76,7 @@ export function createProgress(stream: NodeJS.WriteStream, options: { colour: bo
 
   function show(row: Row): void {
     if (!inPlace) {
-      stream.write(`${print([lineOf(rowText(row, "…", "started"))], options.colour)}\n`);
+      stream.write(`${print([rowLine(row, "…", "started")], options.colour)}\n`);
       return;
     }
     const index = rows.findIndex(({ ticker, title }) => ticker === row.ticker && title === row.title);

@@ -37,7 +37,7 @@ describe.skipIf(!hasRecordings || !chromiumPath)("reports on real listings", () 
       ["--model", "bullish"],
     );
     expect(stderr.match(/^… TCS\.NS .* started$/gm)).toHaveLength(12);
-    expect(stderr.match(/^✓ TCS\.NS .* USD 0\.\d{4}$/gm)).toHaveLength(12);
+    expect(stderr.match(/^✓ TCS\.NS .* USD 0\.\d{4} · gemini.*$/gm)).toHaveLength(12);
     expect(stderr).not.toContain("\x1b");
     expect(await pageFaults(html)).toEqual([]);
   });

@@ -43,8 +43,7 @@ describe("progress", () => {
     progress.event("HSBA.L", end("researchManager"));
     progress.stop();
     expect(written()).toBe(
-      "… HSBA.L Research manager · started\n" +
-        "✓ HSBA.L Research manager · gemini-x · 1.2 s · 1,200 + 300 tokens · USD 0.0021\n",
+      "… HSBA.L Research manager   started\n" + "✓ HSBA.L Research manager   1.2 s · USD 0.0021 · gemini-x\n",
     );
   });
 
@@ -62,9 +61,7 @@ describe("progress", () => {
       "X",
       end("bull", { by: "rules", failure: "No\x1b[2J reply.", usage: { ...usage, costUsd: null } }),
     );
-    expect(written()).toBe(
-      "! X Bull · rules, standing in · 1.2 s · 1,200 + 300 tokens · cost unknown · No reply.\n",
-    );
+    expect(written()).toBe("! X Bull               1.2 s · cost unknown · rules stood in: No reply.\n");
   });
 
   it("redraws a terminal in place, and leaves only the caller's warnings behind", () => {
@@ -77,8 +74,8 @@ describe("progress", () => {
     vi.advanceTimersByTime(2000);
     expect(screen()).toEqual([
       "The disk is full.",
-      expect.stringMatching(/^✓ X Market .* USD 0.0021$/),
-      expect.stringMatching(/^. X News · 2.0 s$/),
+      expect.stringMatching(/^✓ X Market .* USD 0.0021 · gemini-x$/),
+      expect.stringMatching(/^. X News +2.0 s$/),
     ]);
     progress.stop();
     expect(screen()).toEqual(["The disk is full."]);

@@ -89,7 +89,7 @@ export function sizesSection({ decision, account, instrument, turns }: Analysis)
       sizes.length > 0 &&
         order?.side !== "buy" && {
           type: "paragraph",
-          text: `No purchase is proposed. Had there been one, these were the sizes on the table${levels ? `, with ${levels}` : ""}.`,
+          text: `No purchase is proposed. These sizes are for a possible one${levels ? `, with ${levels}` : ""}.`,
         },
       {
         type: "panels",

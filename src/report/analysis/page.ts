@@ -1,16 +1,16 @@
 import type { Analysis } from "../../domain/analysis.js";
 import { formatNumber } from "../../domain/format.js";
-import type { Turn } from "../../domain/turns.js";
 import type { Document, Section, Text } from "../document.js";
 import { flagsSection, scoreSection, thesisSection } from "./checks.js";
+import { costSection } from "./cost.js";
 import { dataSection, meritsOf, resultsOf } from "./figures.js";
 import { frameOf } from "./frame.js";
 import { orderBlocks, sizesSection } from "./order.js";
 import { priceSection } from "./price.js";
 import { Said } from "./said.js";
-import { seatBlocks, seatPanels, seatTitle } from "./seats.js";
+import { seatBlocks, seatPanels } from "./seats.js";
 import { fitBlocks, gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
-import { cited, costOf, counted, durationOf } from "./wording.js";
+import { cited } from "./wording.js";
 
 /** The risks, with the next results unless a risk gives their date, and the gaps that weigh on the verdict. */
 function dangersOf(analysis: Analysis, said: Said): Text[] {
@@ -88,43 +88,6 @@ function finalSay(analysis: Analysis, said: Said): Section[] {
       blocks: manager ? seatBlocks(manager, said) : [],
     },
   ];
-}
-
-function answerer({ by, model, failure, cached }: Turn): string {
-  if (by === "model") return `${model ?? "model"}${cached ? " (cached)" : ""}`;
-  return failure === undefined ? "rules" : `rules, standing in: ${failure}`;
-}
-
-function costSection({ turns, usage, createdAt, twins }: Analysis): Section {
-  const made = `Made on ${createdAt.slice(0, 10)} at ${createdAt.slice(11, 16)} UTC.`;
-  const asked = turns.some((turn) => turn.by === "model" || turn.failure !== undefined);
-  const spent = `${counted(usage.calls, "model call")}, ${costOf(usage.costUsd)}.`;
-  const text = asked
-    ? `${made} ${spent} The rules alone would have said ${twins.action}, with ${twins.conviction} conviction.`
-    : `${made} Every seat was answered by its rules, so no model was asked and nothing was spent.`;
-  const figures = ["Time", "Tokens in", "Tokens out", "Cost"].map((title) => ({
-    title,
-    align: "right" as const,
-  }));
-  return {
-    title: "Cost and versions",
-    blocks: [
-      { type: "paragraph", text },
-      asked && {
-        type: "table",
-        columns: ["Seat", "Answered by", "Prompt", ...figures],
-        rows: turns.map((turn) => [
-          seatTitle(turn),
-          answerer(turn),
-          turn.prompt?.version,
-          durationOf(turn.ms),
-          turn.usage.inputTokens,
-          turn.usage.outputTokens,
-          costOf(turn.usage.costUsd),
-        ]),
-      },
-    ],
-  };
 }
 
 /** The whole analysis, for a page or a Markdown file. */

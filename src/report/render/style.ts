@@ -54,7 +54,7 @@ td.short:first-child:has(+td.long:last-child){width:1%}
 .cite{cursor:help;color:var(--s0);border-radius:.2rem;padding:.35rem .15rem}
 sup{font-size:.68rem;letter-spacing:.04em;font-weight:400;line-height:0}
 .card{display:none;position:absolute;z-index:1;left:0;top:100%;width:min(30rem,100%);padding:.6rem .8rem;border:1px solid var(--rule);border-radius:.5rem;
-background:var(--paper);color:var(--ink);box-shadow:0 .4rem 1.6rem #0003;text-align:left;white-space:normal;font-weight:400}
+background:var(--paper);color:var(--ink);box-shadow:0 .4rem 1.6rem #0003;text-align:left;white-space:normal;font-weight:400;pointer-events:none}
 .cite:is(:hover,:focus) .card{display:block}
 td .card{position:fixed;inset:auto 0 1rem;margin:auto}
 .fact{display:flex;gap:.5rem;padding:.18rem 0;font-size:.82rem;line-height:1.35;break-inside:avoid}
@@ -108,9 +108,10 @@ td.long{overflow-wrap:anywhere;min-width:5.5rem}
 @page{margin:16mm 15mm}
 @media print{
 html{font-size:12px}
+.plot>svg{height:17rem}
 body{max-width:none;padding:0}
-h2,h3,h4{break-after:avoid}
-figure,tr,li,.figures,.panels>section,footer{break-inside:avoid}
+h2,h3,h4,h2+p{break-after:avoid}
+figure,tr,li,.table:not(:has(tr:nth-child(13))),.figures,.panels>section,footer{break-inside:avoid}
 .table{overflow:visible}
 .cite .card{display:none!important}
 }

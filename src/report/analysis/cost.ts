@@ -1,0 +1,43 @@
+import type { Analysis } from "../../domain/analysis.js";
+import type { Turn } from "../../domain/turns.js";
+import type { Section } from "../document.js";
+import { seatTitle } from "./seats.js";
+import { costOf, counted, durationOf } from "./wording.js";
+
+function answerer({ by, model, failure, cached }: Turn): string {
+  if (by === "model") return `${model ?? "model"}${cached ? " (cached)" : ""}`;
+  return failure === undefined ? "rules" : `rules, standing in: ${failure}`;
+}
+
+/** Who answered at each seat, on which prompt, and at what expense. */
+export function costSection({ turns, usage, createdAt, twins }: Analysis): Section {
+  const made = `Made on ${createdAt.slice(0, 10)} at ${createdAt.slice(11, 16)} UTC.`;
+  const asked = turns.some((turn) => turn.by === "model" || turn.failure !== undefined);
+  const spent = `${counted(usage.calls, "model call")}, ${costOf(usage.costUsd)}.`;
+  const text = asked
+    ? `${made} ${spent} The rules alone would have said ${twins.action}, with ${twins.conviction} conviction.`
+    : `${made} Every seat was answered by its rules, so no model was asked and nothing was spent.`;
+  const figures = ["Time", "Tokens in", "Tokens out", "Cost"].map((title) => ({
+    title,
+    align: "right" as const,
+  }));
+  return {
+    title: "Cost and versions",
+    blocks: [
+      { type: "paragraph", text },
+      asked && {
+        type: "table",
+        columns: ["Seat", "Answered by", "Prompt", ...figures],
+        rows: turns.map((turn) => [
+          seatTitle(turn),
+          answerer(turn),
+          turn.prompt?.version,
+          durationOf(turn.ms),
+          turn.usage.inputTokens,
+          turn.usage.outputTokens,
+          costOf(turn.usage.costUsd),
+        ]),
+      },
+    ],
+  };
+}
