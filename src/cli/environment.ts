@@ -1,28 +1,31 @@
-import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { CouncilError, messageOf } from "../domain/errors.js";
+import { readTextFile } from "./settings/text-file.js";
+
+/** The variables of a `.env` file. Lines that assign nothing are dropped, or Node would join them to the next name. */
+export function parseDotEnv(text: string): Record<string, string | undefined> {
+  const assignments = text.matchAll(
+    /^[^\S\n]*(?:export[^\S\n]+)?([\w.-]+)[^\S\n]*=[^\S\n]*("[^"]*"|'[^']*'|.*)/gm,
+  );
+  return parseEnv(
+    [...assignments].map(([, name, value = ""]) => `${name}=${value.trim() || '""'}`).join("\n"),
+  );
+}
 
 /** Adds the working folder's `.env` to the environment. Variables that are already set win. */
 export function loadDotEnv(): void {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(".env");
-  } catch (error) {
-    // A Python virtual environment is often a folder of that name.
-    if (["ENOENT", "EISDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return;
-    throw new CouncilError("BAD_FILE", `Cannot read .env: ${messageOf(error)}`);
-  }
-  // PowerShell's `>` writes UTF-16.
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
-  for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ??= value;
+  for (const [name, value] of Object.entries(parseDotEnv(readTextFile(".env") ?? "")))
+    process.env[name] ??= value;
+}
+
+/** A leading `~` as the user's home folder. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, homedir);
 }
 
 export function homeFolder(): string {
-  const home = process.env.STOCK_COUNCIL_HOME || "~/.stock-council";
-  return home.replace(/^~(?=$|[\\/])/, homedir());
+  return expandHome(process.env.STOCK_COUNCIL_HOME || "~/.stock-council");
 }
 
 /** Where the CLI keeps its store. */

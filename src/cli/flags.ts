@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { RISK_PROFILES, type RiskProfile } from "../domain/policy/profiles.js";
 
 /** The flags that make up a council, and those that set the terms of a run. */
 export interface Flags {
@@ -14,8 +15,9 @@ export interface Flags {
   budget?: number;
   rpm?: number;
   strict?: boolean;
+  weighted?: boolean;
   settings?: string;
-  risk?: string;
+  risk?: RiskProfile;
   thesis?: "undiscovered" | "open";
   capital?: number;
   currency?: string;
@@ -80,9 +82,18 @@ function currencyCode(text: string): string {
 export const concurrencyOption = (): Option =>
   new Option("--concurrency <n>", "tickers at once (default: 4)").argParser(wholeNumber(1, 500));
 
+/** Both groups of flags have their defaults in the settings file, and a command may have either or both. */
+function withSettingsFlag(command: Command): Command {
+  if (command.options.some(({ long }) => long === "--settings")) return command;
+  return command.option(
+    "--settings <file>",
+    "a settings file (default: stock-council.json, if there is one)",
+  );
+}
+
 /** Who sits on the council, and what it may spend. */
 export function withCouncilFlags(command: Command): Command {
-  return command
+  return withSettingsFlag(command)
     .optionsGroup("Council:")
     .addOption(
       new Option("--mode <mode>", "small models and one round, or large and two (default: quick)").choices([
@@ -96,6 +107,7 @@ export function withCouncilFlags(command: Command): Command {
     .option("--analysts <list>", "add macro, options, insiders, shortInterest, or all", list)
     .option("--rounds <n>", "rounds between bull and bear", wholeNumber(1, 5))
     .option("--votes <n>", "ask the portfolio manager this many times", wholeNumber(1, 9))
+    .option("--weighted", "weigh each analyst by its scored record")
     .option("--language <name>", "the language of the models' prose")
     .option("--timeout <seconds>", "the most that one model call may take", positive)
     .option("--budget <usd>", "stop before the model call that would pass this", positive)
@@ -106,8 +118,13 @@ export function withCouncilFlags(command: Command): Command {
 
 /** The investor's account and policy. */
 export function withAccountFlags(command: Command): Command {
-  return command
+  return withSettingsFlag(command)
     .optionsGroup("Account and policy:")
+    .addOption(
+      new Option("--risk <profile>", "the limits on size (default: balanced)").choices(
+        Object.keys(RISK_PROFILES),
+      ),
+    )
     .addOption(
       new Option("--thesis <name>", "what may be bought (default: undiscovered)").choices([
         "undiscovered",

@@ -7,6 +7,8 @@ import { openStore } from "../memory/store.js";
 import { storeLocation } from "./environment.js";
 import type { Flags } from "./flags.js";
 import { failLater, notify } from "./output.js";
+import { loadSettings } from "./settings/load.js";
+import { councilOptions, runOptions } from "./settings/options.js";
 
 /** What a command works with. */
 export interface Session {
@@ -17,36 +19,17 @@ export interface Session {
   run: AnalyzeOptions & { signal: AbortSignal };
 }
 
-function given<Options extends object>(options: Options): Options {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
-}
-
-function councilOptions(flags: Flags): CouncilOptions {
-  const { mode, model, fallbackModel, consultant, analysts, votes, language, strict } = flags;
-  return given({
-    ...{ mode, model, fallbackModel, consultant, analysts, votes, language, strict },
-    debateRounds: flags.rounds,
-    timeoutSeconds: flags.timeout,
-    budgetUsd: flags.budget,
-    rateLimit: flags.rpm ? { requestsPerMinute: flags.rpm } : undefined,
-  });
-}
-
-function runOptions(flags: Flags): AnalyzeOptions {
-  const { capital, currency, asOf, peers, boardLot, foreignRevenue, fresh } = flags;
-  return given({
-    ...{ capital, currency, asOf, peers, boardLot, foreignRevenue, fresh },
-    horizonDays: flags.horizon,
-    policy: flags.thesis && { thesis: { preset: flags.thesis } },
-  });
-}
-
-/** Runs `work` with a council made from the flags. A store that cannot be opened does not stop it. */
+/** Runs `work` with a council made from the flags and the settings. A store that cannot be opened does not stop it. */
 export async function withSession(
   flags: Flags,
   work: (session: Session) => Promise<void>,
   fixed: CouncilOptions = {},
 ): Promise<void> {
+  // The demo shows the same three verdicts to everyone.
+  const fictional = Array.isArray(fixed.sources) && fixed.sources.some((source) => source.fictional);
+  const settings = fictional ? {} : await loadSettings(flags.settings);
+  const options = await councilOptions(flags, settings);
+  const run = await runOptions(flags, settings);
   const store =
     "store" in fixed
       ? fixed.store
@@ -60,8 +43,8 @@ export async function withSession(
   // Once only: a second Ctrl-C ends the process at once.
   process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
-    const council = createCouncil({ ...councilOptions(flags), ...fixed, store });
-    await work({ council, store, run: { ...runOptions(flags), signal: stopping.signal } });
+    const council = createCouncil({ ...options, ...fixed, store });
+    await work({ council, store, run: { ...run, signal: stopping.signal } });
   } finally {
     process.off("SIGINT", stop).off("SIGTERM", stop);
     await store?.close();

@@ -1,0 +1,44 @@
+import type { z } from "zod";
+import { CouncilError } from "../../domain/errors.js";
+import { mergePolicies } from "../../domain/policy/policy.js";
+import { RISK_PROFILES } from "../../domain/policy/profiles.js";
+import { parseJson } from "./json.js";
+import { riskSchema, type Settings, settingsSchema } from "./schema.js";
+import { unknownSetting } from "./suggest.js";
+
+/** How the keys of OpenAI, OpenRouter, Google and Tavily begin, and an address with a password. */
+const SECRET = /\b(sk-[\w-]{16}|AIza[\w-]{20}|tvly-[\w-]{10})|:\/\/[^\s"/:@]{1,99}:[^\s"/@]{1,99}@/;
+
+function explain(issue: z.core.$ZodIssue): { path: string[]; cause: string } {
+  const path = issue.path.map(String);
+  if (issue.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    return { path: [...path, key], cause: unknownSetting(path, key) };
+  }
+  const message = issue.message.replace(/^(Invalid \w+|Too \w+): /, "");
+  const hint = issue.code === "too_big" && issue.maximum === 1 ? " It is a fraction: 0.15 is 15%." : "";
+  return { path, cause: `bad ${path.length ? `"${path.join(".")}"` : "settings"}: ${message}.${hint}` };
+}
+
+/** Checks the text of a settings file. Throws `BAD_FILE` with the line of the first mistake. */
+export function parseSettings(text: string, file: string): Settings {
+  const refusal = (line: number, cause: string): CouncilError =>
+    new CouncilError("BAD_FILE", `${file}, line ${line}: ${cause}`);
+  const secretLine = text.split("\n").findIndex((line) => SECRET.test(line)) + 1;
+  if (secretLine)
+    throw refusal(secretLine, "this looks like a secret. Move it to the environment or to .env.");
+  if (!text.trim()) return {};
+
+  const { value, lines } = parseJson(text, file);
+  const written = value as Settings;
+  // A range with one end given takes the other from the profile, so the two are checked together.
+  const profile = RISK_PROFILES[riskSchema.safeParse(written?.risk).data ?? "balanced"];
+  const whole = written?.policy ? { ...written, policy: mergePolicies(profile, written.policy) } : written;
+  const issues = settingsSchema.safeParse(whole).error?.issues ?? [];
+  // A misspelt key often causes the other issues.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  if (!issue) return written;
+  const { path, cause } = explain(issue);
+  const line = path.map((_, index) => lines.get(path.slice(0, index + 1).join("."))).findLast(Boolean);
+  throw refusal(line ?? 1, cause);
+}
