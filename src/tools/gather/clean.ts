@@ -97,6 +97,12 @@ function read<Value>(schema: z.ZodType<Value>, value: unknown, source: string): 
 const isPrice = (value: unknown): value is number =>
   typeof value === "number" && value > 1e-12 && value < 1e15;
 
+function isSame(clean: Bar, bar: Partial<Bar> | null): bar is Bar {
+  const prices =
+    clean.open === bar?.open && clean.high === bar.high && clean.low === bar.low && clean.close === bar.close;
+  return prices && Object.is(clean.volume, bar.volume) && Object.keys(bar).length === 6;
+}
+
 /** One bar for each day, oldest first. A bar with no close is dropped, and the close stands in for any other price. */
 function readBars(given: readonly (Partial<Bar> | null)[], divisor: number): Bar[] {
   const bars: Bar[] = [];
@@ -105,14 +111,16 @@ function readBars(given: readonly (Partial<Bar> | null)[], divisor: number): Bar
     const { date, open, high, low, close, volume } = bar ?? {};
     if (typeof date !== "string" || !DAY.test(date) || !isPrice(close)) continue;
     sorted &&= date > (bars.at(-1)?.date ?? "");
-    bars.push({
+    const clean = {
       date,
       open: (isPrice(open) ? open : close) / divisor,
       high: (isPrice(high) ? high : close) / divisor,
       low: (isPrice(low) ? low : close) / divisor,
       close: close / divisor,
       volume: isPrice(volume) ? volume : 0,
-    });
+    };
+    // A copy that outlived this line would double the memory that a large screen needs.
+    bars.push(isSame(clean, bar) ? bar : clean);
   }
   return sorted ? bars : [...new Map(bars.map((bar) => [bar.date, bar])).values()].sort(byDate);
 }

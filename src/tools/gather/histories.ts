@@ -1,7 +1,7 @@
 import { historyOn, type RepairedHistory } from "../../domain/bars.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
-import type { PriceHistory, Split } from "../../domain/snapshot/prices.js";
+import type { Close, PriceHistory, Split } from "../../domain/snapshot/prices.js";
 import { Memo } from "../http/memo.js";
 import { BATCH_MS } from "../http.js";
 import { outagesIn } from "./outages.js";
@@ -18,6 +18,8 @@ const KEPT_MS = 15 * 60_000;
 export interface HistoryReading extends RepairedHistory {
   /** With those after the day, which vendors' share counts may reflect. */
   allSplits: readonly Split[];
+  /** Its closes alone, made once however many runs share the reading. */
+  closes(): Close[];
   /** What the sources before the one that had it said. */
   answers: readonly Answer[];
 }
@@ -71,7 +73,13 @@ export class Histories {
     if (!history) return { answers };
     const [window, cut] = [`${start} ${run.asOf}`, this.cuts.get(history)];
     if (cut?.window === window) return cut.reading;
-    const reading = { ...historyOn(history, run.asOf, start), allSplits: history.splits, answers };
+    const repaired = historyOn(history, run.asOf, start);
+    let made: Close[] | undefined;
+    const closes = (): Close[] => {
+      made ??= repaired.history.bars.map(({ date, close }) => ({ date, close }));
+      return made;
+    };
+    const reading = { ...repaired, allSplits: history.splits, answers, closes };
     if (aside) this.cuts.set(history, { window, reading });
     return reading;
   }

@@ -5,7 +5,6 @@ import { CouncilError } from "../../domain/errors.js";
 import type { HeldListing } from "../../domain/snapshot/snapshot.js";
 import { parseTicker } from "../../domain/symbols.js";
 import type { Histories } from "./histories.js";
-import { closesOf } from "./markets.js";
 import { foundIn, type Roster } from "./roster.js";
 import type { Run } from "./run.js";
 
@@ -16,7 +15,7 @@ type Holdings = Awaited<ReturnType<MarketData["holdings"]>>;
 
 async function price(roster: Roster, histories: Histories, ticker: string, run: Run): Promise<HeldListing> {
   const symbol = parseTicker(ticker);
-  const [{ history, fault }, profiles] = await Promise.all([
+  const [{ history, fault, closes }, profiles] = await Promise.all([
     histories.read(symbol, run, { days: HALF_YEAR_DAYS, aside: true }),
     roster.inTurn("profile", { ...run, symbol, aside: true, revisited: true }),
   ]);
@@ -28,7 +27,7 @@ async function price(roster: Roster, histories: Histories, ticker: string, run: 
     currency: history.currency,
     ...(sector && { sector }),
     ...(country && { country }),
-    closes: closesOf(history),
+    closes: closes(),
   };
 }
 

@@ -2,7 +2,7 @@ import { STALE_DAYS } from "../../domain/bars.js";
 import { daysBetween } from "../../domain/dates.js";
 import { exchangeOf } from "../../domain/exchanges.js";
 import type { Gap } from "../../domain/facts.js";
-import type { Close, PriceHistory, Rates, Series } from "../../domain/snapshot/prices.js";
+import type { Close, Rates, Series } from "../../domain/snapshot/prices.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { DECADE_DAYS, type Histories } from "./histories.js";
 import { outagesIn } from "./outages.js";
@@ -10,8 +10,6 @@ import type { Run } from "./run.js";
 
 /** A year and a little, so that a change over twelve months can be measured. */
 const MACRO_DAYS = 400;
-
-export const closesOf = ({ bars }: PriceHistory): Close[] => bars.map(({ date, close }) => ({ date, close }));
 
 /** A market-wide series. That one is missing is said where its facts are derived; only an outage is a gap here. */
 async function gatherSeries(
@@ -23,7 +21,7 @@ async function gatherSeries(
 ): Promise<{ series?: Series; gaps: Gap[] }> {
   const found = await histories.look(symbol, run, { days, aside: true });
   if ("history" in found && !found.fault && found.history.bars.length) {
-    return { series: { symbol, source: found.history.source, closes: closesOf(found.history) }, gaps: [] };
+    return { series: { symbol, source: found.history.source, closes: found.closes() }, gaps: [] };
   }
   const outages = outagesIn(found.answers);
   return {
