@@ -1,0 +1,42 @@
+import { z } from "zod";
+import type { Analysis } from "../domain/analysis.js";
+import { decisionSchema } from "../domain/decision.js";
+import { type Claim, claimSchema, signalSchema } from "../domain/reports.js";
+import { reportOf, signalsOf, usageSchema } from "../domain/turns.js";
+
+/** What the council made of the evidence, without its debate. */
+export const verdictSchema = z.object({
+  id: z.string().describe("The stored analysis, which the history tool gives again"),
+  status: z.enum(["complete", "degraded"]).describe("degraded when rules stood in for a model that failed"),
+  judgedBy: z
+    .enum(["rules", "models", "both"])
+    .describe("rules are fixed tests of the figures, so weigh the headlines and the business yourself"),
+  decision: decisionSchema.describe(
+    "Prices are in the instrument's currency, lossAtStop and costs in the account's; allocation is a fraction",
+  ),
+  signals: z.record(z.string(), signalSchema).describe("Each analyst's view; none means that it had no data"),
+  bullCase: z.array(claimSchema),
+  bearCase: z.array(claimSchema),
+  mainRisk: claimSchema.nullable(),
+  usage: usageSchema,
+});
+
+export function verdictOf({ id, status, decision, turns, usage }: Analysis): z.infer<typeof verdictSchema> {
+  const byModel = turns.filter(({ by }) => by === "model").length;
+  const bull = reportOf(turns, "bull");
+  const bear = reportOf(turns, "bear");
+  // A critical flag skips the debate, and then the fundamental analyst's are the only cases made.
+  const fundamentals = reportOf(turns, "fundamentals");
+  const either = (debated: Claim[] | undefined, found: Claim[] = []): Claim[] => debated ?? found;
+  return {
+    id,
+    status,
+    judgedBy: byModel === 0 ? "rules" : byModel === turns.length ? "models" : "both",
+    decision,
+    signals: signalsOf(turns),
+    bullCase: either(bull && [...bull.case, ...bull.catalysts], fundamentals?.strengths),
+    bearCase: either(bear && [...bear.risks, ...bear.threats], fundamentals?.weaknesses),
+    mainRisk: reportOf(turns, "portfolioManager")?.mainRisk ?? null,
+    usage,
+  };
+}
