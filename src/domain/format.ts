@@ -27,7 +27,10 @@ export function formatPercent(fraction: number): string {
 /** "GBP 7.835", "USD 1,250.50", "INR 12.43 trillion". */
 export function formatMoney(amount: number, currency: string): string {
   const size = Math.abs(amount);
-  const digits = formatLarge(amount, size < 1 ? 5 : size < 100 ? 3 : size < 100_000 ? 2 : 0);
+  const usual = size < 0.1 ? 5 : size < 1 ? 3 : size < 100_000 ? 2 : 0;
+  // A price on a fine tick keeps all its digits; a computed amount does not pretend to them.
+  const finest = size < 1 ? 5 : size < 100 ? 3 : usual;
+  const digits = formatLarge(amount, Math.abs(size - Number(size.toFixed(finest))) < 1e-9 ? finest : usual);
   return `${currency} ${digits.replace(/\.\d$/, "$&0")}`;
 }
 
@@ -35,7 +38,7 @@ export function formatMoney(amount: number, currency: string): string {
 export function formatValue({ value, unit }: Pick<Fact, "value" | "unit">): string {
   if (typeof value === "string") return value;
   if (/^[A-Z]{3}$/.test(unit)) return formatMoney(value, unit);
-  const decimals = Math.abs(value) < 0.1 ? 4 : Math.abs(value) < 10 ? 2 : 1;
+  const decimals = Math.abs(value) < 0.01 ? 4 : Math.abs(value) < 10 ? 2 : 1;
   switch (unit) {
     case "fraction":
       return formatPercent(value);

@@ -80,7 +80,11 @@ async function hear<Value>(endpoint: Endpoint, hearing: Hearing<Value>): Promise
     }
     hearing.struck.push(...(verdict.struck ?? []));
     if (question.repair) return failed(`gave no usable reply in two tries. ${verdict.problem}`);
-    question = repairRequest(question, verdict.problem, reply.ending === "truncated");
+    question = repairRequest(
+      question,
+      `${verdict.problem} ${verdict.advice ?? ""}`.trim(),
+      reply.ending === "truncated",
+    );
   }
 }
 

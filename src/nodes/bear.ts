@@ -1,6 +1,6 @@
 import { type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
-import { bandMove } from "./bands.js";
+import { bandDay, bandMove } from "./bands.js";
 import { findingsFor, opposingClaims, rebut, rebuttalsSchema, showDebate } from "./debate.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat } from "./seat.js";
@@ -17,8 +17,10 @@ export const bear: Seat<Reports["bear"]> = {
     const hazards = first(
       2,
       value("news.daysToResults") <= table.mandate.horizonDays &&
-        say("Results on {news.nextResults} could move the price through a stop overnight."),
-      say("With volatility of {market.volatility} a year, an ordinary swing could outweigh the case."),
+        say("Results on {news.nextResults} could move the price sharply overnight."),
+      say(
+        `By its own history, one outcome in ten is under {forecast.p10.d${bandDay(table)}} after ${bandDay(table)} days.`,
+      ),
     );
     const risks = first(3, points, points.length < 2 && hazards);
     const worst = clamp(Math.round(bandMove("p10", table)), -100, 0);

@@ -3,6 +3,9 @@ import { type Claim, type Reports, reportSchemas, type Signal } from "../domain/
 import { first, voice } from "./say.js";
 import type { Seat, Table } from "./seat.js";
 
+/** A figure that only just misses the score's bar costs a point, but is not worth a sentence. */
+const CLEARLY = 1.25;
+
 function strengthsOf({ dossier, mandate }: Table): Claim[] {
   const { value, say } = voice(dossier.facts);
   const bar = mandate.policy.score;
@@ -14,14 +17,18 @@ function strengthsOf({ dossier, mandate }: Table): Claim[] {
       ((value("fundamentals.pe") < value("peers.pe") &&
         say("The shares cost {fundamentals.pe} times earnings, against {peers.pe} for its peers.")) ||
         say("The shares cost a modest {fundamentals.pe} times earnings.")),
-    value("fundamentals.roe") >= bar.minRoe &&
-      ((value("fundamentals.operatingMargin") >= bar.minOperatingMargin &&
-        say(
-          "It earns {fundamentals.roe} on equity, with an operating margin of {fundamentals.operatingMargin}.",
-        )) ||
-        say("It earns {fundamentals.roe} on equity.")),
+    // Where debt exceeds equity, the return on equity says more about buybacks than about the business.
+    value("fundamentals.debtToEquity") > 1
+      ? value("fundamentals.operatingMargin") >= bar.minOperatingMargin &&
+          say("It keeps {fundamentals.operatingMargin} of its revenue as operating profit.")
+      : value("fundamentals.roe") >= bar.minRoe &&
+          ((value("fundamentals.operatingMargin") >= bar.minOperatingMargin &&
+            say(
+              "It earns {fundamentals.roe} on equity, with an operating margin of {fundamentals.operatingMargin}.",
+            )) ||
+            say("It earns {fundamentals.roe} on equity.")),
     growing &&
-      ((value("fundamentals.epsGrowth") > 0 &&
+      ((value("fundamentals.epsGrowth") >= bar.minRevenueGrowth &&
         say("Revenue grew {fundamentals.revenueGrowth} and earnings a share {fundamentals.epsGrowth}.")) ||
         say("Revenue grew {fundamentals.revenueGrowth}.")),
     value("fundamentals.fcfYield") >= bar.minFcfYield &&
@@ -59,7 +66,7 @@ function weaknessesOf({ dossier, mandate }: Table): Claim[] {
     4,
     flagged("critical"),
     !profitable && say("It lost {+fundamentals.netIncome} in the latest twelve months reported."),
-    value("fundamentals.pe") > bar.maxPe &&
+    value("fundamentals.pe") > bar.maxPe * CLEARLY &&
       !(value("fundamentals.peg") <= bar.maxPeg) &&
       ((value("fundamentals.pe") > value("peers.pe") &&
         say(
@@ -79,13 +86,15 @@ function weaknessesOf({ dossier, mandate }: Table): Claim[] {
       !dossier.validation.flags.length &&
       say("Net debt is {fundamentals.netDebtToEbitda} times EBITDA."),
     profitable &&
-      value("fundamentals.roe") < bar.minRoe &&
+      value("fundamentals.roe") < bar.minRoe / CLEARLY &&
       say("It earns only {fundamentals.roe} on equity."),
-    growth >= 0 && growth < bar.minRevenueGrowth && say("Revenue grew only {fundamentals.revenueGrowth}."),
+    growth >= 0 &&
+      growth < bar.minRevenueGrowth / CLEARLY &&
+      say("Revenue grew only {fundamentals.revenueGrowth}."),
     value("fundamentals.payout") > 1 &&
       say("Dividends take {fundamentals.payout} of profit, more than it earns."),
     profitable &&
-      value("fundamentals.operatingMargin") < bar.minOperatingMargin &&
+      value("fundamentals.operatingMargin") < bar.minOperatingMargin / CLEARLY &&
       say("Its operating margin is a thin {fundamentals.operatingMargin}."),
   );
 }

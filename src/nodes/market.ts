@@ -37,7 +37,7 @@ export const market: Seat<MarketReport> = {
     const liquidity = liquidityOf(table);
     const rsi = value("market.rsi14");
     const side = (id: string): string => `{+${id}} ${value(id) < 0 ? "below" : "above"}`;
-    const lead = (id: string): string => `${value(id) < 0 ? "lagged" : "beaten"} the local index by {+${id}}`;
+    const lead = (id: string): string => `{+${id}} ${value(id) < 0 ? "behind" : "ahead of"}`;
     const shape = {
       up: "is up",
       down: "is down",
@@ -52,7 +52,7 @@ export const market: Seat<MarketReport> = {
         say(`The trend ${shape}: the close is ${side("market.vsSma50")} its 50-day average.`) ??
         say("The close is {market.close}, with too short a history to show a trend."),
       say(
-        `The shares have ${lead("market.excess12m")} over a year, and ${lead("market.excess3m").replace("the local index", "it")} over three months.`,
+        `The shares are ${lead("market.excess12m")} the local index over a year, and ${lead("market.excess3m")} it over three months.`,
       ) ??
         say(
           "The shares have returned {market.return12m} over a year and {market.return3m} over three months.",

@@ -13,15 +13,17 @@ export const news: Seat<Reports["news"]> = {
   reply: () => reportSchemas.news,
   rules({ dossier, mandate }) {
     const { value, say } = voice(dossier.facts);
-    const changes = [value("news.upgrades") || 0, value("news.downgrades") || 0] as const;
-    const net = changes[0] - changes[1];
-    const tone = net > 0 ? "positive" : net < 0 ? "negative" : changes[0] ? "mixed" : "unknown";
+    const [up, down] = [value("news.upgrades") || 0, value("news.downgrades") || 0];
+    // One broker's change of mind is not a tone.
+    const tone = up - down > 1 ? "positive" : down - up > 1 ? "negative" : up + down ? "mixed" : "unknown";
+    const times = (count: number): string => ["", "once", "twice"][count] ?? `${count} times`;
+    const moves = [up ? `upgraded it ${times(up)}` : [], down ? `downgraded it ${times(down)}` : []].flat();
     const within = value("news.daysToResults") <= mandate.horizonDays ? "inside" : "beyond";
     return {
       developments: first(
         3,
         tone !== "unknown" &&
-          say("In 30 days, brokers' upgrades numbered {news.upgrades} and downgrades {news.downgrades}."),
+          say(`In the last 30 days brokers ${moves.join(" and ")}.`, "news.upgrades", "news.downgrades"),
         say("The latest headline is {news.headline1}."),
         say("The latest filing is {news.filing1}."),
       ),

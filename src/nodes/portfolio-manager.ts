@@ -37,9 +37,10 @@ function rationaleOf(action: Action, { dossier, mandate, turns }: Table): Claim[
     }));
     return first(3, misfit, pros);
   }
-  const blind = !dossier.facts["fundamentals.score"] && !mandate.priceOnly;
+  const blind =
+    !mandate.priceOnly && !(dossier.facts["fundamentals.score"] && dossier.facts["fundamentals.netIncome"]);
   const verdict = blind
-    ? noView("Too little is known of its accounts to judge the company.")
+    ? noView("Too little is known of its accounts to judge the price.")
     : voice(dossier.facts).say(
         "The evidence is not one-sided enough to act on.",
         "fundamentals.score",

@@ -8,7 +8,7 @@ export interface Prompt {
   text: string;
 }
 
-function readPrompt(name: string): Prompt {
+export function readPrompt(name: string): Prompt {
   const file = readFileSync(new URL(`../../prompts/${name}.md`, import.meta.url), "utf8");
   const [, version = "0", text = file] = /^---\s+version: (\S+)\s+---\s+(.*)$/s.exec(file) ?? [];
   return { version, text: text.replaceAll("\r\n", "\n").trim() };

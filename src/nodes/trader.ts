@@ -87,9 +87,7 @@ export const trader: Seat<Reports["trader"]> = {
       stretched
         ? say("With the RSI at {market.rsi14}, wait for a pullback to {levels.pullback}.")
         : say("A limit at the close, {levels.close}, caps the price paid."),
-      say(
-        `A day's usual range is {market.atr14}, so a stop ${stopAtrs} such ranges away is clear of the noise.`,
-      ),
+      say(`A day's usual range is {market.atr14}, and the stop goes ${stopAtrs} times that below the entry.`),
     );
     return {
       reasons: reasons.length ? reasons : [noView("There is too little history to place an order by.")],

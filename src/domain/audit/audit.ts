@@ -139,7 +139,7 @@ export function auditReply(reply: unknown, brief: Brief): Verdict<{ report: Repo
       ? value.slice(0, MOST_READ).flatMap((one) => sift(field, one))
       : sift(field, value)[0],
   ]);
-  const refuse = (problem: string) => ({ problem: [problem, ...advice].join(" "), struck });
+  const refuse = (problem: string) => ({ problem, advice: [...advice].join(" "), struck });
   const parsed = parseCut(Object.fromEntries(fields), brief.schema);
   if (!parsed.success) return refuse(schemaProblem(parsed.error.issues, struck));
   const contradiction = contradictionIn(parsed.data);

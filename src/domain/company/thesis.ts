@@ -48,7 +48,7 @@ function valueToGrowth(standing: Standing, limits: Limits): Criterion {
       ? verdict(named, "unknown", "Net profit is not known.")
       : citing(facts, verdict(named, loss ? "fail" : "pass", result, ["fundamentals.netIncome"]));
   const pe = measure(facts, "fundamentals.pe", "P/E", "max", limits.maxPe);
-  const score = measure(facts, "fundamentals.score", "The score out of 10", "min", limits.minScore, "Score");
+  const score = measure(facts, "fundamentals.score", "Its score", "min", limits.minScore, "Score");
   return criterion(
     "valueToGrowth",
     "Value to growth",

@@ -2,8 +2,8 @@ import type { RunnableConfig } from "@langchain/core/runnables";
 import type { z } from "zod";
 import type { Struck, Usage } from "../turns.js";
 
-/** A problem is one sentence, fit to be sent back to the model in a repair request. */
-export type Verdict<Value> = { value: Value } | { problem: string; struck?: Struck[] };
+/** A `problem` is fit for both the reader and a repair request; `advice` is for the model alone. */
+export type Verdict<Value> = { value: Value } | { problem: string; advice?: string; struck?: Struck[] };
 
 export interface ModelCall<Value> {
   seat: string;
