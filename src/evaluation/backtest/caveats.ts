@@ -1,0 +1,90 @@
+import { STALE_DAYS } from "../../domain/bars.js";
+import { daysBetween } from "../../domain/dates.js";
+import { boardLotOf, exchangeOf } from "../../domain/exchanges.js";
+import { formatNumber } from "../../domain/format.js";
+import { sum } from "../../domain/statistics.js";
+import { listOf } from "../../domain/text.js";
+import type { Backtest } from "./result.js";
+import type { Market } from "./tapes.js";
+
+const MOST_NAMED = 6;
+
+type Result = Omit<Backtest, "warnings" | "caveats">;
+
+const counted = (count: number, noun: string): string =>
+  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+function named(items: readonly string[]): string {
+  const rest = items.length - MOST_NAMED + 1;
+  return listOf(rest > 1 ? [...items.slice(0, MOST_NAMED - 1), `${rest} more`] : items);
+}
+
+function lacking(rows: readonly { symbol: string; dates: number }[], what: string): string | false {
+  const total = sum(rows.map(({ dates }) => dates));
+  const each = rows.map(({ symbol, dates }) => `${symbol} (${counted(dates, "date")})`);
+  return (
+    total > 0 && `${counted(total, "decision")} ${total === 1 ? "was" : "were"} ${what}: ${named(each)}.`
+  );
+}
+
+function contamination({ models, cutoff, dates }: Result): string | false {
+  if (!models.length) return false;
+  if (!cutoff)
+    return `Contaminated: the knowledge cutoff of ${listOf(models)} is not known, so on every date a model may remember what followed. Find it with \`stock-council probe\`, or give --cutoff.`;
+  const before = dates.filter((date) => date <= cutoff).length;
+  return (
+    before > 0 &&
+    `Contaminated: ${before} of the ${counted(dates.length, "date")} lie on or before the knowledge cutoff of ${cutoff}, so a model may remember what followed.`
+  );
+}
+
+function untested({ thesis, coverage, decisions }: Result): string | false {
+  const checks = coverage.untested.map(({ check, decisions: count }) =>
+    count === decisions.length ? `${check} (on every date)` : `${check} (in ${counted(count, "decision")})`,
+  );
+  const all =
+    thesis === "liquid" ? ["Value, growth and the red flags (it read prices alone)", ...checks] : checks;
+  return all.length > 0 && `Could not be tested: ${all.join("; ")}.`;
+}
+
+function gapsInMarket({ tapes, listings, indices }: Market, to: string): (string | false)[] {
+  const ended = tapes.flatMap(({ symbol, sessions }) => {
+    const last = sessions.at(-1)?.date ?? to;
+    return daysBetween(last, to) > STALE_DAYS ? `${symbol} (${last})` : [];
+  });
+  const symbols = [...listings.keys()];
+  const unindexed = symbols.filter((one) => !indices.some(({ symbol }) => symbol === exchangeOf(one)?.index));
+  const unrounded = symbols.filter((symbol) => boardLotOf(symbol) === null);
+  return [
+    ended.length > 0 &&
+      `Prices end early for ${named(ended)}. Each keeps its last price, and cannot be sold.`,
+    unindexed.length > 0 && `The index baseline leaves out ${named(unindexed)}, for want of a local index.`,
+    unrounded.length > 0 && `Board lots are not known for ${named(unrounded)}, so single shares are traded.`,
+  ];
+}
+
+/** What limits the worth of a result, the gravest first. */
+export function caveatsOf(
+  result: Result,
+  market: Market,
+  fictional: boolean,
+): Pick<Backtest, "warnings" | "caveats"> {
+  const { coverage, strategies } = result;
+  const failed = strategies.filter(({ degraded }) => degraded);
+  const warnings = [fictional && "The companies and their prices are fictional.", contamination(result)];
+  const caveats = [
+    "A list of today's tickers has survivorship bias: it leaves out the companies that failed, which flatters every line but the index.",
+    untested(result),
+    lacking(coverage.withoutStatements, "blocked for want of statements"),
+    lacking(coverage.withoutRate, "blocked for want of an exchange rate"),
+    lacking(coverage.skipped, "skipped for want of prices"),
+    failed.length > 0 &&
+      `Twins stood in for a model that failed: ${named(failed.map(({ label, degraded }) => `${label} (${counted(degraded, "decision")})`))}.`,
+    ...gapsInMarket(market, result.to),
+    "Dividends, interest on cash and taxes on gains are left out.",
+  ];
+  return {
+    warnings: warnings.filter((one) => one !== false),
+    caveats: caveats.filter((one) => one !== false),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Models } from "../../domain/contracts/models.js";
+import { sum } from "../../domain/statistics.js";
+import { seatsOf } from "../../graph/agenda.js";
+import type { Chamber } from "../../graph/chamber.js";
+import { convene } from "../../graph/convene.js";
+import { gather } from "../../graph/gather.js";
+import { modelsFor } from "../../graph/turn.js";
+import { wireSchema } from "../../models/schema.js";
+import { Brief } from "../../nodes/brief.js";
+import { portfolioManager } from "../../nodes/portfolio-manager.js";
+import type { Seat, Table } from "../../nodes/seat.js";
+import { control } from "./judges.js";
+import type { Terms } from "./options.js";
+import type { Walk } from "./walk.js";
+
+const SAMPLES = 12;
+const CHARACTERS_A_TOKEN = 4;
+
+/** What the models would be asked if no reply were in the cache, the control and any ablations included. */
+export interface Estimate {
+  decisions: number;
+  calls: number;
+  /** Null when a model's price is not known. */
+  costUsd: number | null;
+}
+
+interface Call {
+  seat: string;
+  costUsd: number | null;
+}
+
+/** The calls of one decision, priced on the prompts that the twins' own turns would lead to. */
+async function callsOf(
+  chamber: Chamber & { models: Models },
+  { symbol, date }: Walk["decisions"][number],
+  { capital, currency, horizonDays, policy, signal }: Terms,
+): Promise<Call[]> {
+  const options = { asOf: date, capital, currency, horizonDays, policy };
+  const { dossier, mandate } = await gather(chamber, symbol, options, { signal });
+  const turns = (await convene({ ...chamber, models: undefined }, { dossier, mandate })).map(
+    ({ turn }) => turn,
+  );
+  const priced = (seat: Seat, takenBy: Seat, table: Table): Call[] => {
+    if (!modelsFor(takenBy, table, chamber)) return [];
+    const brief = new Brief(table);
+    seat.show(brief, table);
+    const sent = chamber.promptOf(seat).text + brief.text + JSON.stringify(wireSchema(seat.reply(table)));
+    const costUsd = chamber.models.estimate?.(takenBy.name, sent.length / CHARACTERS_A_TOKEN) ?? null;
+    return Array(seat === portfolioManager ? chamber.lineUp.votes : 1).fill({ seat: seat.name, costUsd });
+  };
+  const seats = seatsOf(chamber);
+  return [
+    ...turns.flatMap(({ seat: name, round }, at) => {
+      const seat = seats.find((one) => one.name === name) as Seat;
+      return priced(seat, seat, { dossier, mandate, round, turns: turns.slice(0, at) });
+    }),
+    ...priced(control, portfolioManager, { dossier, mandate, round: 1, turns: [] }),
+  ];
+}
+
+/** Scales up an even sample of the decisions that the twins have made. */
+export async function estimateOf(
+  chamber: Chamber & { models: Models },
+  { decisions }: Walk,
+  terms: Terms,
+): Promise<Estimate> {
+  const stride = Math.ceil(decisions.length / SAMPLES);
+  const sample = decisions.filter((_, at) => at % stride === 0);
+  const calls = (await Promise.all(sample.map((decision) => callsOf(chamber, decision, terms)))).flat();
+  const seats = new Set(calls.map(({ seat }) => seat).filter((seat) => seat !== control.name));
+  // A seat is asked in the main run, and in every ablation but its own.
+  const times = ({ seat }: Call): number => (terms.ablate && seats.has(seat) ? seats.size : 1);
+  const scaled = (amounts: number[]): number => (sum(amounts) * decisions.length) / sample.length;
+  return {
+    decisions: decisions.length,
+    calls: Math.round(scaled(calls.map(times))),
+    costUsd: calls.some(({ costUsd }) => costUsd === null)
+      ? null
+      : scaled(calls.map((call) => (call.costUsd ?? 0) * times(call))),
+  };
+}

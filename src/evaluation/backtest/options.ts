@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { addDays, dayOf } from "../../domain/dates.js";
+import { CouncilError, parseInput } from "../../domain/errors.js";
+import { formatNumber } from "../../domain/format.js";
+import { DEFAULT_CAPITAL } from "../../domain/mandate.js";
+import { mergePolicies, type PolicyInput, policySchema } from "../../domain/policy/policy.js";
+import { type Interval, scheduleOf } from "../../domain/simulation/schedule.js";
+import { daySchema } from "../../domain/snapshot/prices.js";
+import { parseTicker } from "../../domain/symbols.js";
+import { type RunOptions, runOptionsSchema } from "../../graph/request.js";
+import type { Estimate } from "./estimate.js";
+
+const MAX_TICKERS = 500;
+const MAX_DECISIONS = 200_000;
+const EARLIEST = "1970-01-01";
+
+/** What to test, and on what terms. The account starts as cash. */
+export interface BacktestOptions
+  extends Pick<RunOptions, "capital" | "currency" | "horizonDays" | "policy" | "fresh"> {
+  /** The day of the first decisions. */
+  from: string;
+  /** The day of the last valuation: yesterday by default. */
+  to?: string;
+  /** `month` by default. */
+  every?: Interval;
+  /** Trade on the market analyst and the liquidity check alone. */
+  priceOnly?: boolean;
+  /** Run again for each seat that a model takes, with its twin in its place. */
+  ablate?: boolean;
+  /** The last day that the models can know of, in place of what `probe` found. */
+  cutoff?: string;
+  /** For the random picks, and the order in which listings are heard on a date. */
+  seed?: number;
+  /** Asked before the first model call. Unless it gives true, the backtest ends with `ABORTED`. */
+  confirm?(estimate: Estimate): boolean | Promise<boolean>;
+  /** Told of each date that a strategy has been through. */
+  onProgress?(progress: { strategy: string; done: number; total: number }): void;
+  signal?: AbortSignal;
+}
+
+const callable = z.custom((value) => typeof value === "function", "expected a function");
+
+const optionsSchema = runOptionsSchema
+  .pick({ currency: true, horizonDays: true, policy: true, fresh: true })
+  .extend({
+    capital: z.number().min(1).max(1e13).default(DEFAULT_CAPITAL),
+    from: daySchema,
+    to: daySchema.optional(),
+    every: z
+      .union(
+        [z.enum(["week", "month", "quarter"]), z.int().min(1).max(3650)],
+        "expected week, month, quarter or a number of days",
+      )
+      .default("month"),
+    priceOnly: z.boolean().default(false),
+    ablate: z.boolean().default(false),
+    cutoff: daySchema.optional(),
+    seed: z.int().min(0).max(1e9).default(1),
+    confirm: callable.optional(),
+    onProgress: callable.optional(),
+    signal: z.instanceof(AbortSignal).optional(),
+  });
+
+/** The options with every default settled. */
+export interface Terms
+  extends Required<Omit<BacktestOptions, "cutoff" | "confirm" | "onProgress" | "signal" | "fresh">>,
+    Pick<BacktestOptions, "cutoff" | "confirm" | "onProgress" | "signal" | "fresh"> {
+  /** Sorted, so that the order in which they were typed changes nothing. */
+  symbols: string[];
+  dates: string[];
+}
+
+function refuse(message: string): never {
+  throw new CouncilError("BAD_OPTION", message);
+}
+
+/** Checks all that can be checked without a request. The thesis is `open` unless a policy names another. */
+export function termsOf(tickers: readonly string[], options: BacktestOptions, house?: PolicyInput): Terms {
+  const given = parseInput(optionsSchema, options ?? {}, "option");
+  const typed = parseInput(z.array(z.string()), tickers, "list of tickers", "BAD_TICKER");
+  if (!typed.length || typed.length > MAX_TICKERS)
+    refuse(`A backtest takes 1 to ${MAX_TICKERS} tickers, not ${formatNumber(typed.length)}.`);
+  const symbols = [...new Set(typed.map((ticker) => parseTicker(ticker)))].sort();
+  const today = dayOf(Date.now());
+  const { from, to = addDays(today, -1) } = given;
+  if (to > today) refuse(`The backtest would end on ${to}, in the future. Give ${today} or earlier.`);
+  if (from >= to) refuse(`The backtest must start before it ends on ${to}, and ${from} does not.`);
+  if (from < EARLIEST) refuse(`A backtest starts on ${EARLIEST} or later, not on ${from}.`);
+  const dates = scheduleOf(from, to, given.every);
+  if (dates.length * symbols.length > MAX_DECISIONS) {
+    refuse(
+      `${symbols.length} tickers on ${formatNumber(dates.length)} dates pass the limit of ${formatNumber(MAX_DECISIONS)} decisions. Give fewer tickers or a longer interval.`,
+    );
+  }
+  const policy = mergePolicies({ thesis: { preset: "open" } }, house, given.policy);
+  parseInput(policySchema, policy, "policy");
+  return { ...given, confirm: options.confirm, onProgress: options.onProgress, to, policy, symbols, dates };
+}

@@ -1,0 +1,71 @@
+import type { Decision } from "../../domain/decision.js";
+import type { Trade } from "../../domain/simulation/ledger.js";
+import type { Performance } from "../../domain/simulation/performance.js";
+import type { Interval } from "../../domain/simulation/schedule.js";
+import type { Usage } from "../../domain/turns.js";
+
+/** One of the council's decisions. Its order is in the prices of its day. */
+export interface DatedDecision extends Pick<Decision, "action" | "conviction" | "order"> {
+  date: string;
+  symbol: string;
+  /** A model decided it, and is not known to be ignorant of what followed. */
+  contaminated: boolean;
+}
+
+/** One way of investing the same capital over the same days. */
+export interface Strategy extends Performance {
+  /** `council`, `twins`, `control`, `index`, `buyAndHold`, `random`, or `without:SEAT`. */
+  id: string;
+  label: string;
+  /** Its value on each of the backtest's `days`. */
+  equity: number[];
+  /** From the first date after the models' cutoff, when there is one. */
+  returnAfterCutoff: number | null;
+  /** The decisions in which a twin stood in for a model that failed. */
+  degraded: number;
+}
+
+/** The result of a backtest, as plain JSON. Money is in `currency`. */
+export interface Backtest {
+  formatVersion: 1;
+  engineVersion: string;
+  symbols: string[];
+  from: string;
+  to: string;
+  every: Interval;
+  capital: number;
+  currency: string;
+  horizonDays: number;
+  /** The preset's name, or `liquid` for a test on prices alone. */
+  thesis: string;
+  seed: number;
+  /** As `provider:id`; empty when the twins took every seat. */
+  models: string[];
+  /** The last day that the models can know of; null with no model, or when it is not known. */
+  cutoff: string | null;
+  /** Why the figures may mean nothing: the dates are contaminated, or the companies fictional. */
+  warnings: string[];
+  /** What else must be known before they are read, a sentence or two each. */
+  caveats: string[];
+  /** The council first. */
+  strategies: Strategy[];
+  /** The 5th and 95th percentiles of the random picks' returns, and the share of draws that the council beat. */
+  luck: { draws: number; low: number; high: number; beaten: number } | null;
+  coverage: {
+    /** Dates on which a ticker had no usable prices. */
+    skipped: { symbol: string; dates: number; reason: string }[];
+    /** Dates on which no purchase was possible for want of statements, or of an exchange rate. */
+    withoutStatements: { symbol: string; dates: number }[];
+    withoutRate: { symbol: string; dates: number }[];
+    /** The thesis's checks that could not be made, apart from the dates without statements. */
+    untested: { check: string; decisions: number }[];
+  };
+  /** The dates of the decisions, and the days on which the accounts are valued. */
+  dates: string[];
+  days: string[];
+  /** The council's, as are `trades`. */
+  decisions: DatedDecision[];
+  trades: Trade[];
+  /** Of all the strategies together. A reply from the cache counts for nothing. */
+  usage: Usage;
+}

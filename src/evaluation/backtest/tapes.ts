@@ -1,0 +1,118 @@
+import PQueue from "p-queue";
+import { STALE_DAYS } from "../../domain/bars.js";
+import type { MarketData } from "../../domain/contracts/market-data.js";
+import { addDays } from "../../domain/dates.js";
+import { CouncilError } from "../../domain/errors.js";
+import { boardLotOf, exchangeOf } from "../../domain/exchanges.js";
+import { policySchema } from "../../domain/policy/policy.js";
+import { type Listing, type Session, sessionOn, sessionsOf } from "../../domain/simulation/market.js";
+import { costRates } from "../../domain/trading/costs.js";
+import type { Terms } from "./options.js";
+
+const AT_ONCE = 8;
+
+/** One symbol's sessions over the backtest. */
+export interface Tape {
+  symbol: string;
+  currency: string;
+  kind: string;
+  sessions: Session[];
+}
+
+/** Everything that the simulated accounts trade against. */
+export interface Market {
+  /** The first date, and every later day on which something traded. */
+  days: string[];
+  listings: Map<string, Listing>;
+  /** Each listing's local index, once for each listing that has one. */
+  indices: Listing[];
+  tapes: Tape[];
+  /** The tickers that cannot be traded on any date, and why. */
+  missing: Map<string, CouncilError>;
+}
+
+/** Whether an error says only that one listing has no data. */
+export function isLackOfData(error: unknown): error is CouncilError {
+  const codes = ["NO_PRICES", "UNKNOWN_SYMBOL", "NOT_A_SHARE", "SOURCE_UNAVAILABLE"];
+  return error instanceof CouncilError && codes.includes(error.code);
+}
+
+/**
+ * A history is fetched once, but read as of each date in turn. Repairs and split adjustments look at later
+ * bars, and must not reach back into fills that an earlier decision has already seen.
+ */
+async function readTape(data: MarketData, symbol: string, terms: Terms): Promise<Tape | CouncilError> {
+  const { from, to, dates, signal } = terms;
+  const tape: Tape = { symbol, currency: "", kind: "", sessions: [] };
+  let problem = new CouncilError("NO_PRICES", `${symbol} has no prices from ${from} to ${to}.`);
+  for (const asOf of [...dates, to]) {
+    try {
+      const history = await data.prices(symbol, { asOf, signal, fresh: terms.fresh && asOf === from });
+      tape.sessions.push(...sessionsOf(history, addDays(from, -STALE_DAYS), tape.sessions.at(-1)));
+      [tape.currency, tape.kind] = [history.currency, history.kind];
+    } catch (error) {
+      if (!isLackOfData(error)) throw error;
+      if (error.code !== "NO_PRICES") return error;
+      problem = error;
+    }
+  }
+  return tape.sessions.length ? tape : problem;
+}
+
+/** Reads the listings, their indices and their exchange rates. Throws only when no listing has any prices. */
+export async function readMarket(data: MarketData, terms: Terms): Promise<Market> {
+  const { symbols, currency, from } = terms;
+  const read = (wanted: readonly (string | null | undefined)[]): Promise<(Tape | CouncilError)[]> =>
+    new PQueue({ concurrency: AT_ONCE }).addAll(
+      [...new Set(wanted)].flatMap((symbol) => (symbol ? () => readTape(data, symbol, terms) : [])),
+    );
+  const found = (tapes: (Tape | CouncilError)[]): Tape[] => tapes.filter((tape) => "sessions" in tape);
+
+  const missing = new Map<string, CouncilError>();
+  const shares = (await read(symbols)).flatMap((tape, at) => {
+    if ("sessions" in tape && tape.kind === "share") return tape;
+    const symbol = symbols[at] as string;
+    const notAShare = `${symbol} is not a company's share. Give a company's ticker, such as AAPL or HSBA.L.`;
+    missing.set(symbol, "sessions" in tape ? new CouncilError("NOT_A_SHARE", notAShare) : tape);
+    return [];
+  });
+  if (!shares.length) throw [...missing.values()][0];
+  const indices = found(await read(shares.map(({ symbol }) => exchangeOf(symbol)?.index)));
+  const tapes = [...shares, ...indices];
+  const foreign = tapes.map((tape) => tape.currency).filter((code) => code !== currency);
+  const codes = foreign.length ? [...foreign, currency].filter((code) => code !== "USD") : [];
+  const pairs = found(await read(codes.map((code) => `${code}USD=X`)));
+
+  const policy = policySchema.parse(terms.policy);
+  const converters = new Map(tapes.map((tape) => [tape.currency, converter(pairs, tape.currency, currency)]));
+  const listingOf = ({ symbol, sessions, ...tape }: Tape): Listing => ({
+    symbol,
+    lot: boardLotOf(symbol) ?? 1,
+    costs: tape.kind === "share" ? costRates(symbol, policy) : { buy: 0, sell: 0 },
+    sessions: new Map(sessions.map((session) => [session.date, session])),
+    rateOn: converters.get(tape.currency) as Listing["rateOn"],
+  });
+  const benchmarks = new Map(indices.map((tape) => [tape.symbol, listingOf(tape)]));
+  const traded = new Set(tapes.flatMap(({ sessions }) => sessions.map(({ date }) => date)));
+  return {
+    days: [from, ...[...traded].filter((day) => day > from).sort()],
+    listings: new Map(shares.map((tape) => [tape.symbol, listingOf(tape)])),
+    indices: shares.flatMap(({ symbol }) => benchmarks.get(exchangeOf(symbol)?.index ?? "") ?? []),
+    tapes: [...tapes, ...pairs],
+    missing,
+  };
+}
+
+function converter(pairs: readonly Tape[], from: string, to: string): Listing["rateOn"] {
+  if (from === to) return () => 1;
+  const inDollars = (code: string): Listing["rateOn"] => {
+    const sessions = pairs.find(({ symbol }) => symbol === `${code}USD=X`)?.sessions ?? [];
+    return (day) => (code === "USD" ? 1 : sessionOn(sessions, day)?.close);
+  };
+  const [sold, bought] = [inDollars(from), inDollars(to)];
+  const known = new Map<string, number | undefined>();
+  return (day) => {
+    if (!known.has(day)) known.set(day, (sold(day) ?? 0) / (bought(day) ?? Number.NaN) || undefined);
+    return known.get(day);
+  };
+}

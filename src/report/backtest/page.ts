@@ -1,0 +1,187 @@
+import { formatMoney, formatNumber } from "../../domain/format.js";
+import type { Trade } from "../../domain/simulation/ledger.js";
+import type { Backtest, Strategy } from "../../evaluation/backtest/result.js";
+import type { Block, Cell, Column, Document, Section } from "../document.js";
+
+/** Points on a curve, and trades in the table. The JSON has them all. */
+const MOST_POINTS = 400;
+const MOST_TRADES = 40;
+
+const CAUSES: Readonly<Record<Trade["cause"], string>> = {
+  order: "Sold on a verdict",
+  stop: "Stopped out",
+  target: "Reached the target",
+  horizon: "Sold at the horizon",
+};
+
+const right = (...titles: string[]): Column[] => titles.map((title) => ({ title, align: "right" }));
+const percent = (value: number | null): string | null =>
+  value === null ? null : `${(value * 100).toFixed(1).replace(/^-(0\.0)$/, "$1")}%`;
+const ratio = (value: number | null): string | null => value?.toFixed(2) ?? null;
+const isAblation = ({ id }: Strategy): boolean => id.startsWith("without:");
+
+function comparison(strategies: readonly Strategy[]): Block {
+  const clean = strategies.some(({ returnAfterCutoff }) => returnAfterCutoff !== null);
+  const rowOf = (one: Strategy): Cell[] => [
+    one.id === "council" ? { text: one.label, style: "strong" } : one.label,
+    percent(one.totalReturn),
+    ...(clean ? [percent(one.returnAfterCutoff)] : []),
+    percent(one.annualReturn),
+    ratio(one.sharpe),
+    ratio(one.sortino),
+    percent(one.maxDrawdown),
+    ratio(one.turnover),
+    percent(one.exposure),
+  ];
+  const measures = ["A year", "Sharpe", "Sortino", "Drawdown", "Turnover", "Invested"];
+  return {
+    type: "table",
+    columns: ["Strategy", ...right("Return", ...(clean ? ["After cutoff"] : []), ...measures)],
+    rows: strategies.map(rowOf),
+  };
+}
+
+function againstLuck({ luck }: Backtest): Block | undefined {
+  if (!luck) return undefined;
+  const reading =
+    luck.beaten >= 0.95
+      ? "Few draws did as well, in this one period and list."
+      : luck.beaten <= 0.05
+        ? "It did worse than nearly every draw."
+        : "That cannot be told from luck.";
+  return {
+    type: "paragraph",
+    text: `The council beat ${Math.round(luck.beaten * luck.draws)} of ${luck.draws} draws of random picks with the same dates and sizes. Nine in ten of them returned from ${percent(luck.low)} to ${percent(luck.high)}; the middle one is shown. ${reading}`,
+  };
+}
+
+function curves({ days, strategies, currency }: Backtest): Block {
+  const stride = Math.ceil(days.length / MOST_POINTS);
+  const thinned = <Value>(values: readonly Value[]): Value[] =>
+    values.filter((_, at) => at % stride === 0 || at === days.length - 1);
+  return {
+    type: "lineChart",
+    title: `The account's value in ${currency}`,
+    unit: currency,
+    dates: thinned(days),
+    series: strategies
+      .filter((one) => !isAblation(one))
+      .map(({ label, equity }) => ({ label, values: thinned(equity) })),
+  };
+}
+
+function ablations({ strategies }: Backtest): Section {
+  const bars = strategies.filter(isAblation).map(({ id, totalReturn }) => ({
+    label: id.slice("without:".length),
+    value: (strategies[0]?.totalReturn ?? 0) - totalReturn,
+  }));
+  return {
+    title: "What each seat's model adds",
+    blocks: [
+      bars.length > 0 && {
+        type: "barChart",
+        title: "The council's return less its return with that seat's twin, in one run each",
+        unit: "fraction",
+        bars,
+      },
+    ],
+  };
+}
+
+function activity({ decisions, trades, strategies, currency }: Backtest): Block {
+  const verdicts = (action: string): number => decisions.filter((one) => one.action === action).length;
+  const sales = trades.filter(({ side }) => side === "sell");
+  const ordered = decisions.filter(({ order }) => order?.side === "buy").length;
+  const endings = Object.entries(CAUSES).flatMap(([cause, label]) => {
+    const count = sales.filter((sale) => sale.cause === cause).length;
+    return count ? `${formatNumber(count)} ${label.toLowerCase()}` : [];
+  });
+  const note = ["BUY", "HOLD", "SELL"]
+    .map((action) => `${formatNumber(verdicts(action))} ${action}`)
+    .join(", ");
+  return {
+    type: "figures",
+    figures: [
+      { label: "Decisions", value: formatNumber(decisions.length), note },
+      {
+        label: "Purchases",
+        value: formatNumber(trades.length - sales.length),
+        note: `of ${formatNumber(ordered)} ordered`,
+      },
+      { label: "Sales", value: formatNumber(sales.length), note: endings.join(", ") || undefined },
+      { label: "Costs", value: formatMoney(strategies[0]?.costs ?? 0, currency) },
+    ],
+  };
+}
+
+function details({ trades, coverage, currency }: Backtest): Section[] {
+  const rows = trades
+    .slice(-MOST_TRADES)
+    .map(({ date, symbol, side, cause, shares, price, value }) => [
+      date,
+      symbol,
+      side === "buy" ? "Bought" : CAUSES[cause],
+      formatNumber(shares),
+      formatNumber(price, price < 10 ? 4 : 2),
+      formatNumber(value, 0),
+    ]);
+  const skipped = coverage.skipped.map(({ symbol, dates, reason }) => [symbol, dates, reason]);
+  return [
+    {
+      title: trades.length > MOST_TRADES ? `The last ${MOST_TRADES} trades` : "Trades",
+      blocks: [
+        {
+          type: "table",
+          columns: ["Date", "Ticker", "Trade", ...right("Shares", "Local price", currency)],
+          rows,
+        },
+      ],
+    },
+    {
+      title: "Skipped",
+      blocks: [{ type: "table", columns: ["Ticker", ...right("Dates"), "First reason"], rows: skipped }],
+    },
+  ];
+}
+
+/** A backtest as a report. A `brief` one leaves out the curves, the trades and the reasons for skipped dates. */
+export function backtestPage(result: Backtest, { brief = false } = {}): Document {
+  const { symbols, from, to, every, capital, currency, horizonDays, thesis, models, strategies, usage } =
+    result;
+  const [council] = strategies;
+  const others = strategies.filter(({ id }) => ["twins", "index", "buyAndHold"].includes(id));
+  const rhythm = typeof every === "string" ? every : every === 1 ? "day" : `${every} days`;
+  const basis = thesis === "liquid" ? "prices alone" : `the ${thesis} thesis`;
+  const cost = usage.costUsd === null ? "an unknown cost" : formatMoney(usage.costUsd, "USD");
+  return {
+    title: `Backtest of ${symbols.length > 4 ? `${symbols.length} listings` : symbols.join(", ")}`,
+    subtitle: `${from} to ${to} · every ${rhythm} · ${formatMoney(capital, currency)} · ${horizonDays}-day horizon · ${basis}`,
+    notices: result.warnings,
+    sections: [
+      { title: "Read this first", blocks: [{ type: "list", items: result.caveats }] },
+      {
+        title: "Results, net of costs",
+        blocks: [
+          {
+            type: "paragraph",
+            text: [
+              { text: `The council returned ${percent(council?.totalReturn ?? 0)}`, style: "strong" },
+              `, with ${percent(council?.exposure ?? 0)} of the account invested on average. `,
+              others.map(({ label, totalReturn }) => `${label}: ${percent(totalReturn)}.`).join(" "),
+            ],
+          },
+          !brief && curves(result),
+          comparison(strategies),
+          againstLuck(result),
+        ],
+      },
+      ablations(result),
+      { title: "What the council did", blocks: [activity(result)] },
+      ...(brief ? [] : details(result)),
+    ],
+    footer: [
+      ...(models.length ? [`${models.join(", ")}: ${formatNumber(usage.calls)} calls, at ${cost}.`] : []),
+      "A simulation of the past, not a forecast of returns.",
+    ],
+  };
+}
