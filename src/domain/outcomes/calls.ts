@@ -1,0 +1,59 @@
+import type { Analysis } from "../analysis.js";
+import type { Action, Grade, Signal } from "../reports.js";
+import type { Turn } from "../turns.js";
+
+/** What someone said of where a price would go. */
+export interface Call {
+  /** Null for no view, and for an advocate, whose side is fixed. */
+  action: Action | null;
+  conviction: Grade | null;
+  /** Higher is more bullish. Only its order among one caller's calls is used. Null for no view. */
+  strength: number | null;
+}
+
+/** Every call of one analysis. */
+export interface Calls {
+  /** Absent when the run was degraded: that decision is partly the twins'. */
+  council?: Call;
+  twins: Call;
+  seats: Record<string, Call>;
+  seatTwins: Record<string, Call>;
+}
+
+const ACTIONS = { bullish: "BUY", neutral: "HOLD", bearish: "SELL", none: null } as const;
+const DIRECTIONS = { BUY: 1, HOLD: 0, SELL: -1 } as const;
+const STEPS = { low: 1, medium: 2, high: 3 } as const;
+
+export function callOf(action: Action | null, conviction: Grade | null = null): Call {
+  return { action, conviction, strength: action && DIRECTIONS[action] * STEPS[conviction ?? "low"] };
+}
+
+const signalled = (signal: Signal): Call => callOf(ACTIONS[signal]);
+
+/** The consultant, the trader and the risk seats forecast nothing, and have no call. */
+function callIn({ report }: Turn): Call | undefined {
+  if ("signal" in report) return signalled(report.signal);
+  if ("recommendation" in report) return callOf(report.recommendation, report.confidence);
+  if ("action" in report) return callOf(report.action, report.conviction);
+  if ("targetPercent" in report) return { action: null, conviction: null, strength: report.targetPercent };
+  return undefined;
+}
+
+/** The calls in an analysis. A seat's is its last, and a twin's answer is never put down to the seat's model. */
+export function callsOf({ status, decision, turns, twins, lineUp }: Analysis): Calls {
+  const lastTurns = new Map(turns.map((turn) => [turn.seat, turn]));
+  const seats = [...lastTurns].flatMap(([seat, turn]) => {
+    const call = callIn(turn);
+    return call && (turn.by === "model" || lineUp.models[seat] === "rules") ? [[seat, call]] : [];
+  });
+  return {
+    council: status === "complete" ? callOf(decision.action, decision.conviction) : undefined,
+    twins: callOf(twins.action, twins.conviction),
+    seats: Object.fromEntries(seats),
+    seatTwins: {
+      ...Object.fromEntries(Object.entries(twins.signals).map(([seat, signal]) => [seat, signalled(signal)])),
+      ...(twins.recommendation && { researchManager: callOf(twins.recommendation) }),
+      portfolioManager: callOf(twins.proposal),
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { lineUpSchema } from "../analysis.js";
+import { hashOf } from "../hash.js";
+import { originSchema } from "../snapshot/snapshot.js";
+import { addedValueOf, addedValueSchema } from "./added-value.js";
+import type { Call, Calls } from "./calls.js";
+import { type Forecast, type Versions, versionsSchema } from "./forecast.js";
+import type { Outcome } from "./outcome.js";
+import { type TrackRecord, trackRecordOf, trackRecordSchema } from "./track-record.js";
+
+export const groupSchema = z.object({
+  origin: originSchema,
+  horizonDays: z.number(),
+  lineUp: lineUpSchema,
+  versions: versionsSchema,
+  engineVersions: z.array(z.string()),
+  /** The first and last as-of days. */
+  from: z.string(),
+  to: z.string(),
+  decisions: z.int(),
+  /** Runs in which a twin stood in. They count for the twins and for the seats that answered, not for the council. */
+  degraded: z.int(),
+  council: trackRecordSchema,
+  /** What the twins alone would have decided. */
+  twins: trackRecordSchema,
+  /** The seats that make a forecast. `twin` is null for the bull and the bear, whose twins' targets are not stored. */
+  seats: z.array(
+    z.object({ seat: z.string(), record: trackRecordSchema, twin: trackRecordSchema.nullable() }),
+  ),
+  /** Null when the twins were the council. */
+  addedValue: addedValueSchema.nullable(),
+});
+/** The record of one council: decisions that share an origin, a horizon, a line-up, model versions and prompts. */
+export type Group = z.infer<typeof groupSchema>;
+
+export type Scored = Forecast & { outcome: Outcome };
+
+/** Decisions that may be pooled, oldest first. */
+export interface Pool {
+  key: string;
+  versions: Versions;
+  members: [Scored, ...Scored[]];
+}
+
+/** True unless a seat that answered in both did so with another model version or prompt. */
+export function sameVersions(a: Versions, b: Versions, seats: readonly string[] = Object.keys(a)): boolean {
+  return seats.every((seat) => {
+    const [one, other] = [a[seat], b[seat]];
+    return !one || !other || (one.model === other.model && one.prompt === other.prompt);
+  });
+}
+
+/**
+ * Sorts decisions, given oldest first, into pools, with the one last added to first. A run in which some seats
+ * were silent (no debate, no data, a failure) joins the latest pool that it does not contradict.
+ */
+export function poolsOf(scored: readonly Scored[]): Pool[] {
+  const pools: Pool[] = [];
+  for (const one of scored) {
+    const key = hashOf([one.origin, one.horizonDays, one.lineUp]);
+    const at = pools.findIndex((pool) => pool.key === key && sameVersions(one.versions, pool.versions));
+    const [found] = at < 0 ? [] : pools.splice(at, 1);
+    found?.members.push(one);
+    pools.unshift({
+      key,
+      members: found?.members ?? [one],
+      versions: { ...found?.versions, ...one.versions },
+    });
+  }
+  return pools;
+}
+
+export function groupOf({ members, versions }: Pool): Group {
+  const [{ origin, horizonDays, lineUp, asOf }] = members;
+  const recordOf = (pick: (calls: Calls) => Call | undefined): TrackRecord =>
+    trackRecordOf(
+      members.flatMap(({ symbol, outcome, calls }) => {
+        const call = pick(calls);
+        return call ? [{ symbol, outcome, call }] : [];
+      }),
+      horizonDays,
+    );
+  const heard = (side: "seats" | "seatTwins", seat: string): boolean =>
+    members.some(({ calls }) => Object.hasOwn(calls[side], seat));
+  const days = members.map((one) => one.asOf).sort();
+  return {
+    ...{ origin, horizonDays, lineUp, versions },
+    engineVersions: [...new Set(members.map((one) => one.engineVersion))],
+    from: days[0] ?? asOf,
+    to: days.at(-1) ?? asOf,
+    decisions: members.length,
+    degraded: members.filter(({ calls }) => !calls.council).length,
+    council: recordOf((calls) => calls.council),
+    twins: recordOf((calls) => calls.twins),
+    seats: [...lineUp.analysts, "bull", "bear", "researchManager", "portfolioManager"]
+      .filter((seat) => heard("seats", seat) || heard("seatTwins", seat))
+      .map((seat) => ({
+        seat,
+        record: recordOf((calls) => calls.seats[seat]),
+        twin: heard("seatTwins", seat) ? recordOf((calls) => calls.seatTwins[seat]) : null,
+      })),
+    addedValue: Object.values(lineUp.models).every((model) => model === "rules")
+      ? null
+      : addedValueOf(members, horizonDays),
+  };
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { STALE_DAYS, whyNotTrading } from "../bars.js";
+import { addDays, daysBetween } from "../dates.js";
+import { type Bar, type Close, closeSchema } from "../snapshot/prices.js";
+import type { Forecast } from "./forecast.js";
+
+/** An index may be shut on a day when the listing trades, but not for longer than a long weekend. */
+const INDEX_LAG_DAYS = 4;
+
+/** Both closes are adjusted for every split up to today. */
+const moveSchema = z.object({ entry: closeSchema, exit: closeSchema, return: z.number() });
+type Move = z.infer<typeof moveSchema>;
+
+const matureSchema = z.object({
+  status: z.literal("mature"),
+  ...moveSchema.shape,
+  indexReturn: z.number(),
+  /** `return` less `indexReturn`, before costs. */
+  excessReturn: z.number(),
+  /** What each call earned against the index, after the costs of opening and of closing it. */
+  net: z.object({ BUY: z.number(), SELL: z.number() }),
+});
+export type Mature = z.infer<typeof matureSchema>;
+
+const unjudgedSchema = z.object({
+  status: z.literal("notEvaluable"),
+  cause: z.enum(["noBenchmark", "staleIndex", "delisted", "suspended", "badPrices", "unavailable", "demo"]),
+  reason: z.string(),
+  /** The listing's own move over the horizon, when only its index is wanting. */
+  move: moveSchema.optional(),
+});
+export type NotEvaluable = z.infer<typeof unjudgedSchema>;
+
+export const outcomeSchema = z.discriminatedUnion("status", [
+  matureSchema,
+  /** `dueOn` is the earliest day on which it can mature. */
+  z.object({ status: z.literal("inProgress"), entry: closeSchema.nullable(), dueOn: z.string() }),
+  unjudgedSchema,
+]);
+/** What followed a decision. */
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** A history on today's share basis, or why there is none. */
+export type Prices = { bars: readonly Bar[] } | NotEvaluable;
+
+type Terms = Pick<Forecast, "symbol" | "benchmark" | "from" | "horizonDays" | "costs">;
+
+export function notEvaluable(cause: NotEvaluable["cause"], reason: string): NotEvaluable {
+  return { status: "notEvaluable", cause, reason };
+}
+
+/** Where the first bar on or after `day` is; the length, when there is none. */
+function positionOf(bars: readonly Close[], day: string): number {
+  let [low, high] = [0, bars.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((bars[middle] as Close).date < day) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The first close on or after `day`; undefined while it is still to come. */
+function closeFrom(
+  symbol: string,
+  bars: readonly Bar[],
+  day: string,
+  today: string,
+): Close | NotEvaluable | undefined {
+  const at = positionOf(bars, day);
+  const bar = bars[at];
+  if (!bar) {
+    const why = whyNotTrading(bars, today);
+    return why ? notEvaluable("delisted", `${symbol} ${why}; it may be delisted or suspended.`) : undefined;
+  }
+  const why =
+    daysBetween(day, bar.date) > STALE_DAYS
+      ? `has no price from ${day} until ${bar.date}`
+      : whyNotTrading(bars.slice(Math.max(0, at - STALE_DAYS), at + 1), bar.date);
+  return why ? notEvaluable("suspended", `${symbol} ${why}.`) : { date: bar.date, close: bar.close };
+}
+
+/** An older close stands for the day only when a later one shows that the index was shut, and not merely behind. */
+function levelOn(index: readonly Close[], day: string): number | undefined {
+  const at = positionOf(index, day);
+  const [before, next] = [index[at - 1], index[at]];
+  if (next?.date === day) return next.close;
+  return next && before && daysBetween(before.date, day) <= INDEX_LAG_DAYS ? before.close : undefined;
+}
+
+function againstIndex({ benchmark, costs }: Terms, move: Move, index: readonly Close[]): Outcome {
+  const [start, end] = [levelOn(index, move.entry.date), levelOn(index, move.exit.date)];
+  if (!start || !end) {
+    const day = start ? move.exit.date : move.entry.date;
+    const reason = `The index ${benchmark} has no close for ${day} (its last is of ${index.at(-1)?.date}).`;
+    return { ...notEvaluable("staleIndex", reason), move };
+  }
+  const indexReturn = end / start - 1;
+  const excessReturn = move.return - indexReturn;
+  const grown = 1 + move.return;
+  const net = {
+    BUY: excessReturn - costs.buy - costs.sell * grown,
+    SELL: -excessReturn - costs.sell - costs.buy * grown,
+  };
+  return { status: "mature", ...move, indexReturn, excessReturn, net };
+}
+
+/** Judges a forecast from its first close to the first close a horizon later, as things stand `today`. */
+export function outcomeOf(terms: Terms, listing: Prices, index: Prices | undefined, today: string): Outcome {
+  const { symbol, from, horizonDays } = terms;
+  if ("status" in listing) return listing;
+  const entry = closeFrom(symbol, listing.bars, from, today);
+  if (entry && "status" in entry) return entry;
+  const dueOn = addDays(entry?.date ?? from, horizonDays);
+  const exit = entry && closeFrom(symbol, listing.bars, dueOn, today);
+  if (exit && "status" in exit) return exit;
+
+  const move = entry && exit && { entry, exit, return: exit.close / entry.close - 1 };
+  if (!index) {
+    const reason = `${symbol} has no benchmark index to be judged against.`;
+    return { ...notEvaluable("noBenchmark", reason), ...(move && { move }) };
+  }
+  if (!move) return { status: "inProgress", entry: entry ?? null, dueOn };
+  return "status" in index ? { ...index, move } : againstIndex(terms, move, index.bars);
+}

@@ -1,0 +1,68 @@
+import type { LineUp } from "../analysis.js";
+import { hashOf } from "../hash.js";
+import { clamp, sum } from "../statistics.js";
+import { type Group, sameVersions } from "./groups.js";
+import { MIN_PERIODS, sideOf } from "./intervals.js";
+import { MIN_CASES } from "./sample.js";
+import type { Scorecard } from "./scorecard.js";
+import type { TrackRecord } from "./track-record.js";
+
+/** A record moves a weight n / (n + this) of the way from 1, with n its independent cases. */
+const SHRINKAGE = 80;
+/** The rank correlation that, on an endless record, doubles a weight; its opposite silences the analyst. */
+const FULL_CORRELATION = 0.2;
+
+/** Weights for the analysts, if their records can bear any, and a sentence that says why or why not. */
+export interface Weighting {
+  weights?: Record<string, number>;
+  reason: string;
+}
+
+/** Names a line-up whatever its weights, which no analyst sees. */
+export function lineUpKey({ weights: _weights, ...lineUp }: LineUp): string {
+  return hashOf(lineUp);
+}
+
+const analystsOf = ({ seats, lineUp }: Group): Group["seats"] =>
+  seats.filter(({ seat }) => lineUp.analysts.includes(seat));
+
+/** The longest live record of the analysts' latest model versions and prompts. */
+function bestEvidence(groups: readonly Group[], lineUp: LineUp): Group | undefined {
+  const key = lineUpKey(lineUp);
+  const own = groups.filter((group) => group.origin === "live" && lineUpKey(group.lineUp) === key);
+  const latest = Object.assign({}, ...own.toReversed().map(({ versions }) => versions));
+  const size = (group: Group): number => sum(analystsOf(group).map(({ record }) => record.rankedCases));
+  return own
+    .filter(({ versions }) => sameVersions(latest, versions, lineUp.analysts))
+    .sort((a, b) => size(b) - size(a))[0];
+}
+
+function weightOf({ rankedCases, rankCorrelation }: TrackRecord): number {
+  const merit = clamp((rankCorrelation?.value ?? 0) / FULL_CORRELATION, -1, 1);
+  return Number((1 + (merit * rankedCases) / (rankedCases + SHRINKAGE)).toFixed(2));
+}
+
+/** Weights a line-up's analysts by the rank correlation of their live signals, shrunk toward equal. */
+export function weightingOf({ groups, symbol }: Scorecard, lineUp: LineUp): Weighting {
+  const equal = (why: string): Weighting => ({ reason: `The analysts keep equal weights: ${why}.` });
+  if (symbol) return equal(`this scorecard is of ${symbol} alone`);
+  const group = bestEvidence(groups, lineUp);
+  if (!group) return equal("this line-up has made no live decision");
+  const analysts = analystsOf(group);
+  const proven = analysts.filter(
+    ({ record }) => record.rankedCases >= MIN_CASES && record.rankCorrelation?.interval,
+  );
+  if (!proven.length) {
+    const most = Math.max(0, ...analysts.map(({ record }) => record.rankedCases));
+    return equal(
+      `a record needs ${MIN_CASES} independent cases with varied signals over ${MIN_PERIODS} periods of ${group.horizonDays} days, and the longest has ${most}${most < MIN_CASES ? "" : " without that spread"}`,
+    );
+  }
+  if (!proven.some(({ record }) => sideOf(record.rankCorrelation)))
+    return equal("no analyst's rank correlation can be told from zero");
+  const earned = new Map(proven.map(({ seat, record }) => [seat, weightOf(record)]));
+  return {
+    weights: Object.fromEntries(lineUp.analysts.map((seat) => [seat, earned.get(seat) ?? 1])),
+    reason: `The weights come from live ${group.horizonDays}-day decisions of ${group.from} to ${group.to}, shrunk toward 1.`,
+  };
+}

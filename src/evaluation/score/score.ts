@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { type Council, workingsOf } from "../../council.js";
+import { type MatureOutcome, outcomeKey, type Store } from "../../domain/contracts/store.js";
+import { dayOf } from "../../domain/dates.js";
+import { CouncilError, parseInput } from "../../domain/errors.js";
+import { type Forecast, forecastOf } from "../../domain/outcomes/forecast.js";
+import type { Outcome } from "../../domain/outcomes/outcome.js";
+import { type Scorecard, scorecardOf } from "../../domain/outcomes/scorecard.js";
+import { parseTicker } from "../../domain/symbols.js";
+import { withOutcomes } from "./outcomes.js";
+import { noteWeights } from "./weights-note.js";
+
+export interface ScoreOptions {
+  /** Score only this listing's decisions. */
+  ticker?: string;
+  signal?: AbortSignal;
+}
+
+const optionsSchema = z.strictObject({ ticker: z.string(), signal: z.instanceof(AbortSignal) }).partial();
+
+const isOutage = (outcome: Outcome): boolean =>
+  outcome.status === "notEvaluable" && outcome.cause === "unavailable";
+
+/** What recall may say of an outcome. A listing with no usable index still has a move of its own. */
+function forRecall(outcome: Outcome): MatureOutcome | undefined {
+  if (outcome.status === "mature")
+    return { maturedOn: outcome.exit.date, return: outcome.return, excessReturn: outcome.excessReturn };
+  if (outcome.status === "inProgress" || !outcome.move || isOutage(outcome)) return undefined;
+  return { maturedOn: outcome.move.exit.date, return: outcome.move.return, excessReturn: null };
+}
+
+async function leaveForLater(store: Store, scorecard: Scorecard): Promise<void> {
+  for (const { id, outcome } of scorecard.decisions) {
+    const known = forRecall(outcome);
+    if (known) await store.cache.set(outcomeKey(id), JSON.stringify(known));
+  }
+  // Part of the record must not replace what the whole of it showed.
+  const whole = !scorecard.symbol && !scorecard.decisions.some(({ outcome }) => isOutage(outcome));
+  if (whole) await noteWeights(store, scorecard);
+}
+
+/**
+ * Judges every decision in the council's store at its horizon, against its index and after costs. Outcomes are
+ * worked out from prices each time, with no model call, and the mature ones are left in the cache for recall.
+ *
+ * @example
+ * const { groups } = await score(createCouncil({ store }));
+ * console.log(groups[0]?.council.hitRate, groups[0]?.addedValue);
+ */
+export async function score(council: Council, options: ScoreOptions = {}): Promise<Scorecard> {
+  const { data, store } = workingsOf(council).chamber;
+  const { ticker, signal } = parseInput(optionsSchema, options, "option");
+  const symbol = ticker === undefined ? undefined : parseTicker(ticker);
+  if (!store) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      "This council has no store, so it has no decisions to score. Pass `store: await openStore(path)`.",
+    );
+  }
+  const forecasts: Forecast[] = [];
+  for await (const analysis of store.analyses({ symbol })) {
+    if (signal?.aborted) throw new CouncilError("ABORTED", "Scoring was stopped.");
+    forecasts.push(forecastOf(analysis));
+  }
+  const today = dayOf(Date.now());
+  const scorecard = scorecardOf(await withOutcomes(forecasts, data, today, signal), today, symbol);
+  await leaveForLater(store, scorecard);
+  return scorecard;
+}

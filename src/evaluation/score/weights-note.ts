@@ -1,0 +1,37 @@
+import { z } from "zod";
+import type { LineUp } from "../../domain/analysis.js";
+import type { Store } from "../../domain/contracts/store.js";
+import type { Scorecard } from "../../domain/outcomes/scorecard.js";
+import { lineUpKey, type Weighting, weightingOf } from "../../domain/outcomes/weighting.js";
+
+const noteSchema = z.object({
+  weights: z.record(z.string(), z.number().nonnegative()).optional(),
+  reason: z.string(),
+});
+
+const keyOf = (lineUp: LineUp): string => `weights:${lineUpKey(lineUp)}`;
+
+/** Leaves each line-up's weights in the cache. A record that no longer bears any takes the old ones away. */
+export async function noteWeights({ cache }: Store, scorecard: Scorecard): Promise<void> {
+  const lineUps = new Map(scorecard.groups.map(({ lineUp }) => [keyOf(lineUp), lineUp]));
+  for (const [key, lineUp] of lineUps) await cache.set(key, JSON.stringify(weightingOf(scorecard, lineUp)));
+}
+
+/** What the last whole `score` made of this line-up's analysts, with its reason. */
+export async function storedWeighting({ cache }: Store, lineUp: LineUp): Promise<Weighting> {
+  try {
+    return noteSchema.parse(JSON.parse((await cache.get(keyOf(lineUp))) ?? "null"));
+  } catch {
+    return {
+      reason: "The analysts keep equal weights: this line-up has not been scored. Run `stock-council score`.",
+    };
+  }
+}
+
+/** The weights that the last whole `score` left for this line-up, if its record could bear any. */
+export async function storedWeights(
+  store: Store,
+  lineUp: LineUp,
+): Promise<Record<string, number> | undefined> {
+  return (await storedWeighting(store, lineUp)).weights;
+}

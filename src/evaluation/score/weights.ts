@@ -1,0 +1,28 @@
+import { type Council, workingsOf } from "../../council.js";
+import { type LineUp, lineUpSchema } from "../../domain/analysis.js";
+import { parseInput } from "../../domain/errors.js";
+import { type Scorecard, scorecardSchema } from "../../domain/outcomes/scorecard.js";
+import { type Weighting, weightingOf } from "../../domain/outcomes/weighting.js";
+
+/** `analystWeights`, with the sentence that says where they come from or why there are none. */
+export function analystWeighting(scorecard: Scorecard, of: Council | LineUp): Weighting {
+  const lineUp =
+    "analyze" in Object(of)
+      ? workingsOf(of as Council).chamber.lineUp
+      : parseInput(lineUpSchema, of, "line-up");
+  return weightingOf(parseInput(scorecardSchema, scorecard, "scorecard"), lineUp);
+}
+
+/**
+ * Weights for the council option `weights`, from the analysts' live records; undefined until those can bear them.
+ *
+ * @example
+ * const weights = analystWeights(await score(council), council);
+ * const weighted = createCouncil({ store, weights });
+ */
+export function analystWeights(
+  scorecard: Scorecard,
+  of: Council | LineUp,
+): Record<string, number> | undefined {
+  return analystWeighting(scorecard, of).weights;
+}

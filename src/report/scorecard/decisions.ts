@@ -1,0 +1,92 @@
+import { formatMoney } from "../../domain/format.js";
+import type { Scorecard } from "../../domain/outcomes/scorecard.js";
+import { ACTION_TONES, counted } from "../analysis/wording.js";
+import type { Cell, Section } from "../document.js";
+import { right, signed } from "./wording.js";
+
+type Decided = Scorecard["decisions"][number];
+
+const REASONS_SHOWN = 5;
+
+function lead({ id, symbol, group, action }: Decided): Cell[] {
+  return [
+    { text: id, style: "code" },
+    group === null ? null : group + 1,
+    symbol,
+    { text: action, tone: ACTION_TONES[action] },
+  ];
+}
+const LEAD = ["Id", right("Group"), "Ticker", "Call"];
+
+function matureRows(one: Decided): Cell[][] {
+  const { action, outcome } = one;
+  if (outcome.status !== "mature") return [];
+  const net = action === "HOLD" ? null : outcome.net[action];
+  const result: Cell = net === null ? null : { text: signed(net), tone: net > 0 ? "good" : "bad" };
+  return [
+    [
+      ...lead(one),
+      outcome.entry.date,
+      outcome.exit.date,
+      signed(outcome.return),
+      signed(outcome.indexReturn),
+      result,
+    ],
+  ];
+}
+
+function openRows(one: Decided): Cell[][] {
+  const { outcome, asOf, currency } = one;
+  if (outcome.status !== "inProgress") return [];
+  const { entry, dueOn } = outcome;
+  return [
+    [
+      ...lead(one),
+      asOf,
+      entry ? `${formatMoney(entry.close, currency)} on ${entry.date}` : "at the next close",
+      dueOn,
+    ],
+  ];
+}
+
+/** Every decision, by what has become of it. */
+export function decisionSections({ decisions }: Scorecard): Section[] {
+  const unjudged = decisions.flatMap((one) =>
+    one.outcome.status === "notEvaluable" ? [[...lead(one), one.asOf, one.outcome.reason]] : [],
+  );
+  const mature = [...LEAD, "Entry", "Exit", right("Return"), right("Index"), right("Net excess")];
+  return [
+    { title: "Mature", blocks: [{ type: "table", columns: mature, rows: decisions.flatMap(matureRows) }] },
+    {
+      title: "In progress",
+      blocks: [
+        { type: "table", columns: [...LEAD, "As of", "Entry", "Due"], rows: decisions.flatMap(openRows) },
+      ],
+    },
+    {
+      title: "Not evaluable",
+      blocks: [{ type: "table", columns: [...LEAD, "As of", "Reason"], rows: unjudged }],
+    },
+  ];
+}
+
+/** Why decisions could not be judged, in brief: one reason for each listing and cause. */
+export function reasonsSection({ decisions }: Scorecard): Section {
+  const kinds = new Map<string, { symbol: string; reason: string; count: number }>();
+  for (const { symbol, outcome } of decisions) {
+    if (outcome.status !== "notEvaluable") continue;
+    const key = `${symbol} ${outcome.cause}`;
+    kinds.set(key, { symbol, reason: outcome.reason, count: (kinds.get(key)?.count ?? 0) + 1 });
+  }
+  const items = [...kinds.values()].map(
+    ({ symbol, reason, count }) => `${symbol}, ${counted(count, "decision")}: ${reason}`,
+  );
+  const more =
+    items.length > REASONS_SHOWN
+      ? [`And ${items.length - REASONS_SHOWN} more; --verbose lists them all.`]
+      : [];
+  return {
+    title: "Not evaluable",
+    blocks: [{ type: "list", items: [...items.slice(0, REASONS_SHOWN), ...more] }],
+  };
+}

@@ -1,0 +1,149 @@
+import type { Group } from "../../domain/outcomes/groups.js";
+import { type Estimate, sideOf } from "../../domain/outcomes/intervals.js";
+import { MIN_CASES } from "../../domain/outcomes/sample.js";
+import type { TrackRecord } from "../../domain/outcomes/track-record.js";
+import { capitalised, wordsOf } from "../analysis/wording.js";
+import type { BarChart, Block, Cell, Figure, Section, Table, Tone } from "../document.js";
+import { findingsOf, madeBy } from "./findings.js";
+import { decimal, rangeOf, right, share, signed, withRange } from "./wording.js";
+
+type Caller = TrackRecord & { name: string };
+
+const ORIGINS = { live: "live", asOf: "made in hindsight", backtest: "backtest", demo: "demo" } as const;
+const TONES = { above: "good", below: "bad" } as const;
+
+/** The council and its seats, each followed by its twin unless the two are one. */
+function callersOf({ council, twins, seats, lineUp, addedValue }: Group): Caller[] {
+  return [
+    { name: "Council", ...council },
+    ...(addedValue ? [{ name: "Twins alone", ...twins }] : []),
+    ...seats.flatMap(({ seat, record, twin }) => {
+      const name = capitalised(wordsOf(seat));
+      const ownTwin = !addedValue || (lineUp.models[seat] === "rules" && lineUp.analysts.includes(seat));
+      return [{ name, ...record }, ...(twin && !ownTwin ? [{ name: `${name} twin`, ...twin }] : [])];
+    }),
+  ];
+}
+
+/** A small sample is greyed, so that its luck is not read as skill. */
+function toneOf(estimate: Estimate | null, cases: number, level = 0): Tone | undefined {
+  const side = sideOf(estimate, level);
+  return cases < MIN_CASES ? "muted" : side && TONES[side];
+}
+
+function headline({ cases, hitRate, baseline, meanExcess, rankCorrelation }: TrackRecord): Figure[] {
+  const figure = (label: string, estimate: Estimate | null, format: (value: number) => string): Figure[] =>
+    estimate
+      ? [{ label, value: format(estimate.value), note: rangeOf(estimate, format) ?? "no interval yet" }]
+      : [];
+  if (!baseline) return [];
+  return [
+    { label: "Cases", value: String(cases), note: "independent" },
+    ...figure("Hit rate", hitRate, share),
+    { label: "Baseline", value: share(baseline.hitRate), note: `always ${baseline.action}` },
+    ...figure("Mean excess", meanExcess, signed),
+    ...figure("Rank correlation", rankCorrelation, decimal),
+  ];
+}
+
+function cell(estimate: Estimate | null, format: (value: number) => string, cases: number, level = 0): Cell {
+  const text = withRange(estimate, format);
+  return text && { text, tone: toneOf(estimate, cases, level) };
+}
+
+function resultsTable(callers: readonly Caller[]): Table {
+  return {
+    type: "table",
+    columns: ["", ...["Cases", "Hit rate", "Baseline", "Mean excess"].map(right)],
+    rows: callers.flatMap(({ name, cases, hitRate, baseline, meanExcess }) =>
+      baseline
+        ? [
+            [
+              name,
+              cases,
+              cell(hitRate, share, cases, baseline.hitRate),
+              share(baseline.hitRate),
+              cell(meanExcess, signed, cases),
+            ],
+          ]
+        : [],
+    ),
+  };
+}
+
+function mixTable(callers: readonly Caller[]): Table {
+  return {
+    type: "table",
+    columns: ["", ...["BUY", "HOLD", "SELL", "No view", "Ranked", "Rank correlation"].map(right)],
+    rows: callers.flatMap(({ name, mix, rankedCases, rankCorrelation }) => {
+      const counts = [mix.BUY, mix.HOLD, mix.SELL, mix.noView];
+      const stated = counts.some(Boolean);
+      const ranking = [rankedCases, cell(rankCorrelation, decimal, rankedCases)];
+      return stated || rankedCases
+        ? [[name, ...counts.map((count) => (stated ? count : null)), ...ranking]]
+        : [];
+    }),
+  };
+}
+
+function convictionTable(callers: readonly Caller[]): Table {
+  return {
+    type: "table",
+    columns: ["", "Conviction", ...["Cases", "Hit rate", "Mean excess"].map(right)],
+    rows: callers.flatMap(({ name, byConviction }) =>
+      byConviction
+        .filter(({ cases }) => cases)
+        .map(({ conviction, cases, hitRate, meanExcess }, at) => [
+          at ? "" : name,
+          conviction,
+          cases,
+          { text: withRange(hitRate, share) ?? "", tone: cases < MIN_CASES ? "muted" : undefined },
+          cell(meanExcess, signed, cases),
+        ]),
+    ),
+  };
+}
+
+function charts(callers: readonly Caller[]): BarChart[] {
+  const dot = (label: string, estimate: Estimate | null, cases: number, level?: number): BarChart["bars"] =>
+    estimate?.interval
+      ? [{ label, value: estimate.value, ...estimate.interval, tone: toneOf(estimate, cases, level) }]
+      : [];
+  const baseline = callers[0]?.baseline;
+  return [
+    {
+      type: "barChart",
+      title: "Hit rate, with its 95% interval",
+      unit: "fraction",
+      bars: callers.flatMap((one) => dot(one.name, one.hitRate, one.cases, one.baseline?.hitRate)),
+      reference: baseline ? { label: "the council's baseline", value: baseline.hitRate } : undefined,
+    },
+    {
+      type: "barChart",
+      title: "Rank correlation with the excess return, with its 95% interval",
+      unit: "number",
+      bars: callers.flatMap((one) => dot(one.name, one.rankCorrelation, one.rankedCases)),
+    },
+  ];
+}
+
+/** One group's record. Without `drawn` it has no charts, which would only repeat its tables. */
+export function groupSection(
+  group: Group,
+  number: number,
+  { drawn, weights }: { drawn: boolean; weights?: string },
+): Section {
+  const callers = callersOf(group);
+  const [hitChart, rankChart] = drawn ? charts(callers) : [];
+  const blocks: (Block | false | undefined)[] = [
+    { type: "paragraph", text: { text: madeBy(group), tone: "muted" } },
+    { type: "list", items: [...findingsOf(group), ...(weights ? [weights] : [])] },
+    drawn && { type: "figures", figures: headline(group.council) },
+    hitChart,
+    resultsTable(callers),
+    rankChart,
+    mixTable(callers),
+    convictionTable(callers),
+  ];
+  return { title: `Group ${number}: ${ORIGINS[group.origin]}, ${group.horizonDays}-day horizon`, blocks };
+}
