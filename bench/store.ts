@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { createCouncil } from "../src/council.js";
 import type { Store } from "../src/domain/contracts/store.js";
@@ -108,6 +109,8 @@ export async function benchStore(analyses = 10_000, chromaUrl?: string): Promise
     store = await openStore(large);
     await fill(store, withSessions(record, 40), analyses);
     await store.close();
+    // The filling leaves thousands of statements to be freed, which is no part of a run.
+    await sleep(1000);
 
     const recall = async (memory: ReturnType<typeof createMemory>): Promise<void> => {
       const { facts, gaps } = await memory.recall(record.analysis);
@@ -123,7 +126,7 @@ export async function benchStore(analyses = 10_000, chromaUrl?: string): Promise
       kilobytesEach,
       saveMs,
       openMs,
-      firstRecallMs: await typical(() => recall(createMemory(store))),
+      firstRecallMs: await timed(() => recall(memory)),
       laterRecallMs: await typical(() => recall(memory)),
       historyMs: await typical(() => store.history({ limit: 21 })),
       tickerHistoryMs: await typical(() => store.history({ symbol: "C7.L", limit: 21 })),

@@ -18,23 +18,21 @@ export interface AnalysisDiff {
   checks: Change[];
   /** The seats' choices and figures. Their prose is not compared. */
   views: Change[];
+  /** To the digits that a report shows. */
   facts: Change[];
   gaps: Change[];
   /** The release, the line-up and the account. */
   settings: Change[];
 }
 
-/** A value by its id. Where its text rounds, `exact` is what is compared. */
-type Entry = readonly [id: string, label: string, text: string | null | undefined, exact?: unknown];
+type Entry = readonly [id: string, label: string, text: string | null | undefined];
 
 function compare(before: readonly Entry[], after: readonly Entry[]): Change[] {
-  const [was, now] = [before, after].map((entries) => new Map(entries.map((entry) => [entry[0], entry])));
-  return [...new Map([...before, ...after].map(([id, label]) => [id, label]))].flatMap(([id, label]) => {
-    const [, , from = null, exactFrom] = was?.get(id) ?? [];
-    const [, , to = null, exactTo] = now?.get(id) ?? [];
-    if (from !== to) return { id, label, from, to };
-    return exactFrom === exactTo ? [] : { id, label, from: String(exactFrom), to: String(exactTo) };
-  });
+  const [was, now] = [before, after].map((entries) => new Map(entries.map(([id, , text]) => [id, text])));
+  const labels = new Map([...before, ...after].map(([id, label]) => [id, label]));
+  return [...labels]
+    .map(([id, label]) => ({ id, label, from: was?.get(id) ?? null, to: now?.get(id) ?? null }))
+    .filter(({ from, to }) => from !== to);
 }
 
 /** "researchManager" as "research manager". */
@@ -77,7 +75,7 @@ function viewsOf({ turns }: Analysis): Entry[] {
 }
 
 function factsOf({ facts }: Analysis): Entry[] {
-  return Object.entries(facts).map(([id, fact]) => [id, fact.label, formatValue(fact), fact.value]);
+  return Object.entries(facts).map(([id, fact]) => [id, fact.label, formatValue(fact)]);
 }
 
 function gapsOf({ gaps }: Analysis): Entry[] {
@@ -116,7 +114,9 @@ function settingsOf({
           .map((pair) => pair.join(" "))
           .join(", "),
     ],
-    ...Object.entries(rest).map(([id, value]): Entry => [id, `Line-up: ${words(id)}`, value?.toString()]),
+    ...Object.entries(rest).map(
+      ([id, value]): Entry => [id, `Line-up: ${words(id)}`, [value].flat().join(", ") || null],
+    ),
   ];
 }
 
@@ -140,6 +140,7 @@ function reasonsFor(before: Analysis, after: Analysis, diff: Omit<AnalysisDiff, 
       .map(({ reason }) => reason);
   const overridesOnlyIn = (one: Analysis, other: Analysis): string[] =>
     one.decision.overrides
+      .filter(({ reason }) => !one.decision.blockedBy.some((block) => reason.includes(block.reason)))
       .filter(
         ({ field, to }) => !other.decision.overrides.some((was) => was.field === field && was.to === to),
       )

@@ -3,7 +3,7 @@ import { numberOf } from "./facts.js";
 
 type Feature = readonly [fact: string, usual: number, spread: number, low: string, high: string];
 
-/** Stores keep levels by position, so a new feature goes at the end and none is removed. */
+/** A store has a column for each, by position, so changing this list takes a migration. */
 const FEATURES: readonly Feature[] = [
   ["fundamentals.pe", 18, 12, "low P/E", "high P/E"],
   ["fundamentals.pb", 2.5, 2.5, "low P/B", "high P/B"],
@@ -38,20 +38,12 @@ export function situationOf({ facts, instrument }: Pick<Dossier, "facts" | "inst
   return { sector: instrument.sector, levels };
 }
 
-/**
- * Each level is a point on a half circle and an unknown is the circle's centre. So an unknown is equally
- * far from every value, where a plain zero would pass it off as a usual one.
- */
+/** An unknown lies this far to the side of the scale, since a plain zero would pass it off as a usual value. */
+export const UNKNOWN_OFFSET = 70;
+
+/** Two numbers for each feature: its level, and its offset if it is unknown. */
 export function situationVector({ levels }: Situation): Float32Array {
-  const vector = new Float32Array(2 * FEATURES.length);
-  for (let index = 0; index < FEATURES.length; index++) {
-    const level = levels[index];
-    if (typeof level !== "number") continue;
-    const angle = (level / FULL_SCALE) * (Math.PI / 2);
-    vector[2 * index] = Math.cos(angle);
-    vector[2 * index + 1] = Math.sin(angle);
-  }
-  return vector;
+  return Float32Array.from(levels.flatMap((level) => (level === null ? [0, UNKNOWN_OFFSET] : [level, 0])));
 }
 
 /** What stands out, in words, the most marked first. */

@@ -1,5 +1,6 @@
+import { type RawBuilder, sql } from "kysely";
 import type { Cases } from "../domain/contracts/store.js";
-import type { Situation } from "../domain/situation.js";
+import { type Situation, UNKNOWN_OFFSET } from "../domain/situation.js";
 import { bufferOf, type Database } from "./database.js";
 import { SUMMARY_COLUMNS } from "./summary.js";
 
@@ -7,6 +8,19 @@ function withSituation<Row extends { situation: string }>(
   row: Row,
 ): Omit<Row, "situation"> & { situation: Situation } {
   return { ...row, situation: JSON.parse(row.situation) as Situation };
+}
+
+/** In the database, since reading 10,000 rows out of it takes ten times as long. All in whole numbers, so exact. */
+function distanceFrom({ levels }: Situation): RawBuilder<number> {
+  const terms = levels.map((level, index) => {
+    const theirs = sql.ref(`level${index}`);
+    const gap = sql`(${theirs} - (${sql.lit(level ?? 0)}))`;
+    const oneUnknown = sql.lit(UNKNOWN_OFFSET ** 2 + (level ?? 0) ** 2);
+    return level === null
+      ? sql`coalesce(${gap} * ${gap} + ${oneUnknown}, 0)`
+      : sql`coalesce(${gap} * ${gap}, ${oneUnknown})`;
+  });
+  return sql<number>`${sql.join(terms, sql` + `)}`;
 }
 
 /** The queries of recall. None of them unpacks a record. */
@@ -46,6 +60,20 @@ export function casesIn({ db, attempt }: Database): Cases {
           .orderBy("position", "desc")
           .limit(1)
           .executeTakeFirst(),
+      ),
+
+    nearest: (situation, { before, origins, except }, limit) =>
+      attempt("read", () =>
+        table
+          .select(["id", "symbol", "origin", "asOf", distanceFrom(situation).as("distance")])
+          .where("origin", "in", origins)
+          .where("asOf", "<", before)
+          .where("symbol", "not in", except)
+          .orderBy("distance")
+          .orderBy("asOf", "desc")
+          .orderBy("id")
+          .limit(limit)
+          .execute(),
       ),
 
     vectors: (embedder, ids) =>

@@ -1,33 +1,23 @@
 import type { ChromaClient, Collection, Where } from "chromadb";
-import type { Cases } from "../domain/contracts/store.js";
+import type { CaseFilter, Cases, Neighbour } from "../domain/contracts/store.js";
 import { hashOf } from "../domain/hash.js";
 import { chromaClient } from "./chroma-client.js";
-import { embeddedIndex } from "./embedded-index.js";
-import {
-  type CaseIndex,
-  inScope,
-  inTurn,
-  type Neighbour,
-  nearestCompanies,
-  type Scope,
-} from "./neighbours.js";
+import { CANDIDATES, inTurn, nearestCompanies, passes, type Search, without } from "./neighbours.js";
 import type { Space } from "./space.js";
 
 const PAGE = 250;
-const CANDIDATES = 100;
 
 /** Chroma compares only numbers. */
 function dayNumber(day: string): number {
   return Number(day.replaceAll("-", ""));
 }
 
-function whereIn({ before, origins, except }: Scope, chosen: readonly Neighbour[]): Where {
-  const symbols = [except, ...chosen.map((one) => one.symbol)];
+function whereIn({ before, origins, except }: CaseFilter): Where {
   return {
     $and: [
       { day: { $lt: dayNumber(before) } },
       { origin: { $in: [...origins] } },
-      { symbol: { $nin: symbols } },
+      { symbol: { $nin: [...except] } },
     ],
   };
 }
@@ -36,8 +26,12 @@ function whereIn({ before, origins, except }: Scope, chosen: readonly Neighbour[
  * A collection always holds the store's first so many cases, so its count says where to go on from.
  * Nothing about it is noted in the store, and so a server that was down, wiped or swapped needs no repair.
  */
-export function chromaIndex(cases: Cases, space: Space, url: URL, send: typeof fetch): CaseIndex {
-  const exact = embeddedIndex(cases, space);
+export function chromaIndex(
+  cases: Cases,
+  space: Space,
+  url: URL,
+  send: typeof fetch,
+): { search: Search; catchUp(): Promise<unknown> } {
   let client: ChromaClient | undefined;
 
   /** Adds what the collection lacks. False if it holds something else than the store's first cases. */
@@ -71,32 +65,28 @@ export function chromaIndex(cases: Cases, space: Space, url: URL, send: typeof f
     return rebuilt;
   });
 
-  return {
-    catchUp: async () => void (await current()),
-
-    async nearest(situation, scope) {
-      const collection = await current();
-      const queryEmbeddings = (await space.vectors([situation])).map((vector) => Array.from(vector));
-      const candidates: Neighbour[] = [];
-      let chosen: Neighbour[] = [];
-      // A filter costs Chroma far more than a search does, so it is used only when the nearest will not do.
-      for (let pass = 0; pass <= scope.count && chosen.length < scope.count; pass++) {
-        const where = pass ? whereIn(scope, chosen) : undefined;
-        const result = await collection.query({
-          queryEmbeddings,
-          where,
-          nResults: CANDIDATES,
-          include: ["metadatas", "distances"],
-        });
-        const rows = result.rows().flat();
-        const found = rows.map(({ id, metadata, distance }) => ({ ...metadata, id, distance }) as Neighbour);
-        candidates.push(...found.filter((one) => inScope(one, scope)));
-        chosen = nearestCompanies(candidates, scope.count);
-        if (!pass && rows.length < CANDIDATES && rows.length === (await collection.count())) return chosen;
-        if (rows.length < CANDIDATES) break;
-      }
-      // Chroma's search is approximate, and a crowd of equal vectors can hide the others from it.
-      return chosen.length < scope.count ? exact.nearest(situation, scope) : chosen;
-    },
+  const search: Search = async (situation, filter, count) => {
+    const collection = await current();
+    const queryEmbeddings = (await space.vectors([situation])).map((vector) => Array.from(vector));
+    const candidates: Neighbour[] = [];
+    let chosen: Neighbour[] = [];
+    // A filter costs Chroma more than a search does, so it is used only when the nearest will not do.
+    for (let pass = 0; pass <= count && chosen.length < count; pass++) {
+      const where = pass ? whereIn(without(filter, chosen)) : undefined;
+      const result = await collection.query({
+        queryEmbeddings,
+        where,
+        nResults: CANDIDATES,
+        include: ["metadatas", "distances"],
+      });
+      const rows = result.rows().flat();
+      const found = rows.map(({ id, metadata, distance }) => ({ ...metadata, id, distance }) as Neighbour);
+      candidates.push(...found.filter((one) => passes(one, filter)));
+      chosen = nearestCompanies(candidates, count);
+      if (rows.length < CANDIDATES) break;
+    }
+    return chosen;
   };
+
+  return { search, catchUp: current };
 }

@@ -11,6 +11,8 @@ export interface Tables {
     position: number;
     key: string;
     situation: string;
+    /** The situation's levels again, where a query can reach them. */
+    [level: `level${number}`]: number | null;
     analysis: Bytes;
     /** The rest of the record. */
     evidence: Bytes;
@@ -32,7 +34,7 @@ export function bufferOf(bytes: Bytes): Buffer {
 export interface Database {
   db: Kysely<Tables>;
   /** Column types. Text must sort by its bytes. */
-  types: { text: string; bytes: string };
+  types: { text: string; bytes: string; json: string };
   /** SQL for the database's own clock, in milliseconds, on which all machines agree. */
   clock: string;
   /** SQL that gives a row if the migrations' table exists. */

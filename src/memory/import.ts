@@ -28,6 +28,7 @@ const recordLine = z.object({
   key: z.string(),
   snapshot: z.object({}),
 });
+const laterLine = z.object({ analysis: z.object({ formatVersion: z.number().gt(1) }) });
 const noteLine = z.strictObject({ note: z.string(), value: z.string() });
 const closingLine = z.strictObject({ records: z.number(), digest: z.string() });
 
@@ -39,9 +40,8 @@ function parseLine(text: string): Line {
     const value: unknown = JSON.parse(text);
     const other = noteLine.safeParse(value).data ?? closingLine.safeParse(value).data;
     if (other) return other;
+    if (laterLine.safeParse(value).success) return { problem: "is in a format that needs a newer release" };
     const issue = recordLine.safeParse(value).error?.issues[0];
-    if (issue?.path.join(".") === "analysis.formatVersion")
-      return { problem: "is in a format that needs a newer release" };
     if (issue)
       return {
         problem: `is not a record (${plainText([issue.path.join("."), issue.message].filter(Boolean).join(": "), 120)})`,

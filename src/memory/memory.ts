@@ -8,9 +8,10 @@ import type { Origin } from "../domain/snapshot/snapshot.js";
 import { plainText } from "../domain/text.js";
 import { parseChromaUrl } from "./chroma-client.js";
 import { chromaIndex } from "./chroma-index.js";
-import { embeddedIndex } from "./embedded-index.js";
+import { type Search, storeSearch } from "./neighbours.js";
 import { describeCase, describePrevious, outcomeBy } from "./recollection.js";
 import { type Embedder, embedderSpace, factSpace } from "./space.js";
+import { vectorSearch } from "./vector-search.js";
 
 export type { Embedder };
 
@@ -38,12 +39,17 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
   const { chromaUrl, embedder } = options;
   const send: typeof fetch = (input, init) => (options.fetch ?? fetch)(input, init);
   const space = embedder ? embedderSpace(embedder, cases) : factSpace;
-  const ownIndex = embeddedIndex(cases, factSpace);
-  const outside = chromaUrl
-    ? chromaIndex(cases, space, parseChromaUrl(chromaUrl), send)
-    : embedder && embeddedIndex(cases, space);
+  const byFacts = storeSearch(cases);
+  const exact = embedder ? vectorSearch(cases, space) : byFacts;
+  const chroma = chromaUrl ? chromaIndex(cases, space, parseChromaUrl(chromaUrl), send) : undefined;
 
-  async function search(dossier: Dossier, sheet: FactSheet<typeof MEMORY>): Promise<void> {
+  const nearest: Search = async (situation, filter, count) => {
+    const found = await chroma?.search(situation, filter, count);
+    // Chroma's search is approximate, and a crowd of equal vectors can hide the others from it.
+    return found?.length === count ? found : exact(situation, filter, count);
+  };
+
+  async function recallInto(dossier: Dossier, sheet: FactSheet<typeof MEMORY>): Promise<void> {
     const { asOf, instrument } = dossier;
     const origins = RECALLS[dossier.origin];
     const previous = await cases.previous(instrument.symbol, asOf, origins);
@@ -59,12 +65,14 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
     }
 
     const today = situationOf(dossier);
-    const scope = { before: asOf, origins, except: instrument.symbol, count: SIMILAR_CASES };
-    const found = await outside?.nearest(today, scope).catch((error) => {
+    const filter = { before: asOf, origins, except: [instrument.symbol] };
+    const found = await nearest(today, filter, SIMILAR_CASES).catch(async (error) => {
+      const instead = await byFacts(today, filter, SIMILAR_CASES);
       const cause = plainText(messageOf(error), 120).replace(/\.$/, "");
       sheet.gap("memory", `Similar cases were sought in the store alone, by their facts: ${cause}.`);
+      return instead;
     });
-    for (const [index, { id }] of (found ?? (await ownIndex.nearest(today, scope))).entries()) {
+    for (const [index, { id }] of found.entries()) {
       const past = await cases.get(id);
       if (!past) continue;
       sheet.add("memory.caseN", plainText(describeCase(past, await outcomeBy(cache, id, asOf), today)), {
@@ -83,7 +91,7 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
         currency: dossier.instrument.currency,
       });
       try {
-        await unlessAborted(() => search(dossier, sheet), signal);
+        await unlessAborted(() => recallInto(dossier, sheet), signal);
       } catch (error) {
         sheet.gap("memory", `Past analyses could not be recalled. ${plainText(messageOf(error))}`);
       }
@@ -92,7 +100,7 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
 
     async remember() {
       // What is not indexed now is indexed by the next recall that reaches Chroma.
-      if (chromaUrl) await outside?.catchUp().catch(() => {});
+      await chroma?.catchUp().catch(() => {});
     },
   };
 }

@@ -52,6 +52,17 @@ const MIGRATIONS: readonly ((types: Database["types"]) => string)[] = [
 
     create table council_notes (key ${text} primary key, value ${bytes} not null);
     create table council_pace (key ${text} primary key, "lastStart" double precision not null)`,
+
+  ({ json }) => {
+    const levels = Array.from({ length: 12 }, (_, index) => `level${index}`);
+    const fills = levels.map(
+      (name, index) => `${name} = cast(cast(situation as ${json}) -> 'levels' ->> ${index} as integer)`,
+    );
+    return `
+      ${levels.map((name) => `alter table council_analyses add column ${name} integer`).join(";")};
+      update council_analyses set ${fills.join(",")};
+      create index council_levels on council_analyses (origin, "asOf", symbol, id, ${levels.join(",")})`;
+  },
 ];
 
 async function versionOf({ db, findMigrations }: Database): Promise<number> {

@@ -1,28 +1,30 @@
-import type { Case } from "../domain/contracts/store.js";
+import type { CaseFilter, Cases, Neighbour } from "../domain/contracts/store.js";
 import type { Situation } from "../domain/situation.js";
-import type { Origin } from "../domain/snapshot/snapshot.js";
 
-/** Which cases a run may be shown. */
-export interface Scope {
-  /** Only earlier as-of days. */
-  before: string;
-  origins: readonly Origin[];
-  /** The listing under analysis. */
-  except: string;
-  count: number;
+/** Gives the nearest case of each of the nearest `count` companies. */
+export type Search = (situation: Situation, filter: CaseFilter, count: number) => Promise<Neighbour[]>;
+
+/** How many cases are asked for at a time. One company can have them all. */
+export const CANDIDATES = 100;
+
+/** The store's own search, by the facts. */
+export function storeSearch(cases: Cases): Search {
+  return async (situation, filter, count) => {
+    const chosen: Neighbour[] = [];
+    for (;;) {
+      const found = await cases.nearest(situation, without(filter, chosen), CANDIDATES);
+      chosen.push(...nearestCompanies(found, count - chosen.length));
+      if (chosen.length === count || found.length < CANDIDATES) return chosen;
+    }
+  };
 }
 
-export type Neighbour = Omit<Case, "situation"> & { distance: number };
-
-/** A search over a store's cases. Both methods first catch up with the store. */
-export interface CaseIndex {
-  /** The nearest case of each of the nearest `scope.count` companies. */
-  nearest(situation: Situation, scope: Scope): Promise<Neighbour[]>;
-  catchUp(): Promise<void>;
+export function without(filter: CaseFilter, chosen: readonly Neighbour[]): CaseFilter {
+  return { ...filter, except: [...filter.except, ...chosen.map((one) => one.symbol)] };
 }
 
-export function inScope(one: Omit<Case, "situation">, { before, origins, except }: Scope): boolean {
-  return one.asOf < before && one.symbol !== except && origins.includes(one.origin);
+export function passes(one: Omit<Neighbour, "distance">, { before, origins, except }: CaseFilter): boolean {
+  return one.asOf < before && !except.includes(one.symbol) && origins.includes(one.origin);
 }
 
 /** A tie goes to the later day, then to the id, so that the order of indexing never decides. */

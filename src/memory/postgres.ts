@@ -36,7 +36,7 @@ export async function connectPostgres(location: string): Promise<Database> {
 
   return {
     db: new Kysely({ dialect: new PostgresDialect({ pool }) }),
-    types: { text: 'text collate "C"', bytes: "bytea" },
+    types: { text: 'text collate "C"', bytes: "bytea", json: "json" },
     clock: "(extract(epoch from statement_timestamp())::double precision * 1000)",
     findMigrations: "select 1 where to_regclass('council_migrations') is not null",
     attempt,

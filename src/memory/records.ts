@@ -60,6 +60,7 @@ export function recordsIn({ db, attempt }: Database): Records {
   return {
     save: ({ analysis, ...evidence }) =>
       attempt("write to", async () => {
+        const situation = situationOf(analysis);
         // One statement, so a kill leaves all of a record or none. Taking the next position, where a
         // sequence would hand them out ahead, means that no row ever appears before one already seen.
         const insert = db
@@ -68,7 +69,8 @@ export function recordsIn({ db, attempt }: Database): Records {
             ...summaryOf(analysis),
             position: sql`(select coalesce(max("position"), 0) + 1 from council_analyses)`,
             key: evidence.key,
-            situation: JSON.stringify(situationOf(analysis)),
+            situation: JSON.stringify(situation),
+            ...Object.fromEntries(situation.levels.map((level, index) => [`level${index}`, level])),
             analysis: pack(analysis),
             evidence: pack(evidence),
           })

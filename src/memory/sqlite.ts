@@ -22,7 +22,7 @@ export async function connectSqlite(location: string): Promise<Database> {
 
   return {
     db: new Kysely({ dialect: new SqliteDialect({ database: file }) }),
-    types: { text: "text", bytes: "blob" },
+    types: { text: "text", bytes: "blob", json: "text" },
     clock: "((julianday('now') - 2440587.5) * 86400000)",
     findMigrations: "select 1 from sqlite_master where name = 'council_migrations'",
     attempt,

@@ -24,7 +24,6 @@ it("lists changed, new and lost facts, and gives no reason while the decision st
   expect(facts.map(({ id, from, to }) => [id, from, to])).toEqual([
     ["moved", "4%", "5%"],
     ["lost", "50%", null],
-    ["slight", "0.250001", "0.250002"],
     ["added", null, "10%"],
   ]);
   expect(reasons).toEqual([]);

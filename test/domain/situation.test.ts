@@ -15,8 +15,8 @@ it("scales a fact about its usual value, and bounds an outlier", () => {
   expect(levels).toEqual([0, 76, -76, 100]);
 });
 
-it("puts an unknown as far from a usual value as from an extreme one", () => {
-  for (const pe of [3, 18, 90]) expect(distance(withPe(undefined), withPe(pe))).toBeCloseTo(1);
+it("does not take an unknown for a usual value", () => {
+  expect(distance(withPe(18), withPe(undefined))).toBeGreaterThan(distance(withPe(18), withPe(25)));
   expect(distance(withPe(8), withPe(9))).toBeLessThan(distance(withPe(8), withPe(20)));
 });
 

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { recordHash } from "../../src/domain/record.js";
+import { situationOf } from "../../src/domain/situation.js";
 import { openStore } from "../../src/memory/store.js";
 import { aRecord } from "../support/analysis.js";
 import { collect, copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
@@ -79,6 +80,31 @@ for (const { name, skip, locate, query } of [
       await Promise.all(stores.map((store, index) => store.save(copyOf(record, `id${index}`))));
       expect(ids(await stores[0].cases.list(0, 10)).sort()).toEqual(["id0", "id1", "id2", "id3"]);
       expect(new Set(await Promise.all(stores.map((store) => store.cases.storeId()))).size).toBe(1);
+    });
+
+    it("ranks cases by distance, and still does after an upgrade from the first format", async () => {
+      const location = await locate();
+      // P/Es of 18 and 30 are levels 0 and 76, and an unknown is 70 to the side of 0.
+      const saved = [30, 18, "unknown"].map((pe) =>
+        copyOf(record, `pe${pe}`, { facts: { "fundamentals.pe": pe } }),
+      );
+      const filter = { before: "2999-01-01", origins: ["demo"], except: ["OTHER"] };
+      const distances = async ({ cases }, { analysis }) =>
+        (await cases.nearest(situationOf(analysis), filter, 9)).map(
+          ({ id, distance }) => `${id} ${distance}`,
+        );
+      const fromUnknown = ["peunknown 0", "pe18 4900", "pe30 10676"];
+      const store = await storeWith(saved, location);
+      expect(await distances(store, saved[0])).toEqual(["pe30 0", "pe18 5776", "peunknown 10676"]);
+      expect(await distances(store, saved[2])).toEqual(fromUnknown);
+
+      await query(location, "delete from council_migrations where version = 2");
+      await query(location, "drop index council_levels");
+      for (let index = 0; index < 12; index++)
+        await query(location, `alter table council_analyses drop column level${index}`);
+      const upgraded = await storeWith([], location);
+      expect(await distances(upgraded, saved[2])).toEqual(fromUnknown);
+      expect(await collect(upgraded.records())).toEqual(saved);
     });
 
     it("is refused when a newer release has written it", async () => {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { FakeListChatModel } from "@langchain/core/utils/testing";
 import { ChromaClient } from "chromadb";
 import { describe, expect, it, vi } from "vitest";
@@ -264,12 +265,15 @@ describe.skipIf(!chromaUrl)("Chroma as an index", () => {
     const store = await storeWith(
       Array.from({ length: 300 }, (_, index) => scattered(`C${index % 40}`, `2025-03-${10 + (index % 9)}`)),
     );
+    const own = vi.spyOn(store.cases, "nearest");
     for (let run = 0; run < 10; run++) {
       const { analysis } = scattered("C1", "2025-03-15");
       expect(await createMemory(store, { chromaUrl }).recall(analysis)).toEqual(
         await createMemory(store).recall(analysis),
       );
     }
+    // Once for each exact search, so Chroma answered all of its own.
+    expect(own).toHaveBeenCalledTimes(10);
   });
 });
 
@@ -294,6 +298,17 @@ it("embeds a large store over several runs, and says so meanwhile", async () => 
   const memory = createMemory(store, { embedder: anEmbedder(3) });
   expect((await memory.recall(today())).gaps[0].reason).toContain("still being embedded");
   expect((await memory.recall(today())).gaps).toEqual([]);
+});
+
+it("waits only once for a Chroma server that hangs", async () => {
+  const send = vi.fn((_, { signal }) => once(signal, "abort").then(() => Promise.reject(signal.reason)));
+  const store = await storeWith([past("OLD.L", "2025-03-01", 9)]);
+  const memory = createMemory(store, { chromaUrl: "http://127.0.0.1:8000", fetch: send });
+  for (const found of await Promise.all([memory.recall(today()), memory.recall(today())])) {
+    expect(similar(found)).toEqual(["OLD.L, 2025-03-01"]);
+    expect(found.gaps[0].reason).toContain("Chroma did not answer");
+  }
+  expect(send).toHaveBeenCalledTimes(1);
 });
 
 it("stops waiting when the run is aborted", async () => {

@@ -48,6 +48,18 @@ export interface Case extends Pick<AnalysisSummary, "id" | "symbol" | "origin" |
   situation: Situation;
 }
 
+/** Which cases a run may be shown. */
+export interface CaseFilter {
+  /** Only earlier as-of days. */
+  before: string;
+  origins: readonly Origin[];
+  /** Listings to leave out. */
+  except: readonly string[];
+}
+
+/** A case, and its squared distance from the situation that was sought. */
+export type Neighbour = Omit<Case, "situation"> & { distance: number };
+
 /** What recall reads from a store. */
 export interface Cases {
   /** Tells this store from every other, for an index that is kept outside it. */
@@ -57,6 +69,8 @@ export interface Cases {
   get(id: string): Promise<(Case & AnalysisSummary) | undefined>;
   /** The listing's last analysis with an as-of day before `day`. */
   previous(symbol: string, day: string, origins: readonly Origin[]): Promise<AnalysisSummary | undefined>;
+  /** Nearest first, by the distance between `situationVector`s; then the later day, then the lower id. */
+  nearest(situation: Situation, filter: CaseFilter, limit: number): Promise<Neighbour[]>;
   /** Those of an embedder's vectors that are kept, by the `ids` that they were kept under. */
   vectors(embedder: string, ids: readonly string[]): Promise<Map<string, Float32Array>>;
   keepVector(embedder: string, id: string, vector: Float32Array): Promise<void>;
