@@ -3,11 +3,9 @@ import type { Analysis } from "../domain/analysis.js";
 import type { CouncilEvent } from "../domain/events.js";
 import { exact } from "../domain/trading/ticks.js";
 import type { AnalyzeOptions } from "../graph/run.js";
-import { type Failure, Pool } from "./pool.js";
+import { type Failure, Pool, type PoolOptions } from "./pool.js";
 
-export interface BatchOptions extends AnalyzeOptions {
-  /** Tickers at once; 4 by default. */
-  concurrency?: number;
+export interface BatchOptions extends AnalyzeOptions, PoolOptions {
   onEvent?(ticker: string, event: CouncilEvent): void;
 }
 
@@ -28,7 +26,7 @@ interface Attempt extends Analysed {
 async function analyse(
   council: Council,
   ticker: string,
-  { concurrency: _concurrency, onEvent, ...options }: BatchOptions,
+  { concurrency: _concurrency, onDone: _onDone, onEvent, ...options }: BatchOptions,
 ): Promise<Analysed> {
   let result: Analysed | undefined;
   for await (const event of council.stream(ticker, options)) {

@@ -9,6 +9,14 @@ export interface Failure {
   error: Error;
 }
 
+export interface PoolOptions {
+  /** Tickers at once; 4 by default. */
+  concurrency?: number;
+  signal?: AbortSignal;
+  /** Called as soon as a ticker is finished with, well or badly, and so not in the list's order. */
+  onDone?(ticker: string): void;
+}
+
 const DEFAULT_CONCURRENCY = 4;
 const LEAST_LOOKAHEAD = 32;
 
@@ -23,6 +31,12 @@ const FATAL: ReadonlySet<ErrorCode> = new Set([
   "ABORTED",
 ]);
 
+/** A string is iterable too, and would be read as a ticker for each letter. */
+export function asList(tickers: Iterable<string>): Iterable<string> {
+  if (typeof tickers === "object" && Symbol.iterator in Object(tickers)) return tickers;
+  throw new CouncilError("BAD_OPTION", 'Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
+}
+
 /** One ticker's place in the output. Its outcome is undefined when the pool stopped first. */
 export interface Slot<Result> {
   ticker: string;
@@ -36,9 +50,11 @@ export class Pool<Result> {
   private readonly queue: PQueue;
   private readonly stopping = new AbortController();
   private readonly signal: AbortSignal;
+  private readonly onDone: PoolOptions["onDone"];
   private fatal?: CouncilError;
 
-  constructor({ concurrency = DEFAULT_CONCURRENCY, signal }: { concurrency?: number; signal?: AbortSignal }) {
+  constructor({ concurrency = DEFAULT_CONCURRENCY, signal, onDone }: PoolOptions) {
+    this.onDone = onDone;
     this.queue = new PQueue({ concurrency: parseInput(z.int().min(1).max(500), concurrency, "concurrency") });
     this.signal = AbortSignal.any([this.stopping.signal, ...(signal ? [signal] : [])]);
     setMaxListeners(0, this.signal);
@@ -59,6 +75,8 @@ export class Pool<Result> {
           // Calls in flight are paid for. With the money gone, each run ends by itself at its next call.
           if (error.code !== "BUDGET_SPENT" && error.code !== "QUOTA_SPENT") this.stopping.abort();
           return undefined;
+        } finally {
+          if (!this.fatal && !this.signal.aborted) this.onDone?.(ticker);
         }
       },
       { priority },
@@ -73,9 +91,7 @@ export class Pool<Result> {
     tickers: Iterable<string>,
     start: (ticker: string) => Slot<Result>["outcome"],
   ): AsyncGenerator<Result | Failure> {
-    if (typeof tickers === "string" || !Object(tickers)[Symbol.iterator])
-      throw new CouncilError("BAD_OPTION", 'Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
-    const waiting = tickers[Symbol.iterator]();
+    const waiting = asList(tickers)[Symbol.iterator]();
     const lookahead = Math.max(LEAST_LOOKAHEAD, this.queue.concurrency * 4);
     try {
       for (;;) {

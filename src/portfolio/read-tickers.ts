@@ -4,6 +4,7 @@ import { parseTicker } from "../domain/symbols.js";
 import { columnsOf, isCash, isTotal } from "./files/columns.js";
 import { linesOf, tableIn } from "./files/rows.js";
 import { badFile, parseFile, parseJson } from "./files/text.js";
+import { asList } from "./pool.js";
 
 const MAX_TICKERS = 100_000;
 
@@ -12,7 +13,8 @@ interface Item {
   line?: number;
 }
 
-function spelling(ticker: string): string | undefined {
+/** A ticker in Yahoo's spelling, or undefined for what is not one. */
+export function spelling(ticker: string): string | undefined {
   try {
     return parseTicker(ticker);
   } catch {
@@ -22,7 +24,7 @@ function spelling(ticker: string): string | undefined {
 
 /** Each listing once, in Yahoo's spelling and first place. What is not a ticker stays as it was typed. */
 export function distinctTickers(tickers: Iterable<string>): string[] {
-  return [...new Set(Array.from(tickers, (ticker) => spelling(ticker) ?? ticker))];
+  return [...new Set(Array.from(asList(tickers), (ticker) => spelling(ticker) ?? ticker))];
 }
 
 /** "VOD LN" is one ticker and "AAPL MSFT" two, but "My watch list" above others is none. */

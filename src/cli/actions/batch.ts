@@ -1,0 +1,85 @@
+import type { Council } from "../../council.js";
+import { CouncilError, isInputError } from "../../domain/errors.js";
+import { type Analysed, analyzeMany, type BatchOptions } from "../../portfolio/batch.js";
+import { type Unjudged, unjudged, type Verdict, verdictOf } from "../../portfolio/verdict.js";
+import type { Document } from "../../report/document.js";
+import { reasonFor } from "../../report/portfolio/cells.js";
+import { createTally } from "../../report/portfolio/tally.js";
+import { renderText } from "../../report/render/text.js";
+import { failLater, notify, print, screen } from "../output.js";
+import { writeReport } from "../present.js";
+import type { TableFlags } from "../table-flags.js";
+
+type Hooks = Required<Pick<BatchOptions, "onEvent" | "onDone">>;
+
+/** Runs `work` under a line of progress, which `clear` takes away so that something else can be printed. */
+export async function withTally<Result>(
+  total: number,
+  work: (hooks: Hooks, clear: () => void) => Promise<Result>,
+): Promise<Result> {
+  const tally = createTally(process.stderr, total);
+  const onEvent: Hooks["onEvent"] = (ticker, event) => {
+    tally.event(event);
+    if (event.type !== "warning") return;
+    tally.clear();
+    notify(`${ticker}: ${event.message}`);
+    failLater(1);
+  };
+  try {
+    return await work({ onEvent, onDone: tally.done }, tally.clear);
+  } finally {
+    tally.stop();
+  }
+}
+
+export function reportFailure(failure: Unjudged): void {
+  notify(reasonFor(failure));
+  failLater(failure.code && isInputError(new CouncilError(failure.code, "")) ? 2 : 1);
+}
+
+/**
+ * Analyses a batch with progress, naming each failure as it comes. `finish` is given what there is at the end,
+ * even when the batch was stopped.
+ */
+export async function runBatch(
+  council: Council,
+  tickers: readonly string[],
+  options: BatchOptions,
+  {
+    each,
+    finish,
+  }: {
+    each?(result: Analysed): Promise<void>;
+    finish(results: (Verdict | Unjudged)[]): Promise<void> | void;
+  },
+): Promise<void> {
+  const results: (Verdict | Unjudged)[] = [];
+  try {
+    await withTally(tickers.length, async (hooks, clear) => {
+      for await (const result of analyzeMany(council, tickers, { ...options, ...hooks })) {
+        clear();
+        results.push("error" in result ? unjudged(result) : verdictOf(result.analysis));
+        if ("error" in result) reportFailure(unjudged(result));
+        else await each?.(result);
+      }
+    });
+  } finally {
+    await finish(results);
+  }
+}
+
+/** Prints a result of many listings as the flags ask, and writes its pages. */
+export async function presentTable(
+  { document, json, csv }: { document: Document; json: readonly unknown[]; csv: string },
+  flags: TableFlags,
+): Promise<void> {
+  if (flags.json) for (const line of json) print(JSON.stringify(line));
+  else print(flags.csv ? csv : renderText(document, screen()));
+  if (flags.html)
+    await writeReport(flags.html, (await import("../../report/render/html.js")).renderHtml(document));
+  if (flags.markdown)
+    await writeReport(
+      flags.markdown,
+      (await import("../../report/render/markdown.js")).renderMarkdown(document),
+    );
+}

@@ -1,0 +1,137 @@
+import { type Council, workingsOf } from "../council.js";
+import type { Analysis } from "../domain/analysis.js";
+import type { MarketData, Reading } from "../domain/contracts/market-data.js";
+import { CouncilError } from "../domain/errors.js";
+import type { Facts } from "../domain/facts.js";
+import { type Close, exchangeRate, type Rates } from "../domain/snapshot/prices.js";
+import { exact } from "../domain/trading/ticks.js";
+import { analyzeEach, type BatchOptions } from "./batch.js";
+import { type Performance, performanceOf } from "./performance.js";
+import { distinctTickers } from "./read-tickers.js";
+import { byStanding, type Unjudged, unjudged, type Verdict, verdictOf } from "./verdict.js";
+
+const MAX_COMPARED = 20;
+
+/** The facts that are set side by side. */
+export const COMPARED = [
+  "market.close",
+  "fundamentals.marketValue",
+  "fundamentals.revenue",
+  "fundamentals.netIncome",
+  "market.turnover",
+  "fundamentals.pe",
+  "fundamentals.pb",
+  "fundamentals.evToEbitda",
+  "fundamentals.fcfYield",
+  "fundamentals.dividendYield",
+  "fundamentals.roe",
+  "fundamentals.operatingMargin",
+  "fundamentals.revenueGrowth",
+  "fundamentals.epsGrowth",
+  "fundamentals.debtToEquity",
+  "valuation.upside",
+  "market.volatility",
+] as const;
+
+export interface ComparisonRow extends Verdict {
+  rank: number;
+  /** Those of the compared facts that are known, with money in the comparison's currency. */
+  facts: Facts;
+}
+
+export interface Comparison {
+  currency: string;
+  /** Best first. */
+  rows: ComparisonRow[];
+  performance: Performance;
+  /** What could not be converted, a sentence each. */
+  gaps: string[];
+  failures: Unjudged[];
+}
+
+const isMoney = (unit: string): boolean => /^[A-Z]{3}$/.test(unit);
+
+function converted({ facts }: Analysis, currency: string, rates: Rates): Facts {
+  return Object.fromEntries(
+    COMPARED.flatMap((id) => {
+      const fact = facts[id];
+      if (!fact || !isMoney(fact.unit)) return fact ? [[id, fact]] : [];
+      const rate = exchangeRate(rates, fact.unit, currency);
+      return rate ? [[id, { ...fact, value: exact(Number(fact.value) * rate), unit: currency }]] : [];
+    }),
+  );
+}
+
+async function dollarHistories(
+  data: MarketData,
+  rates: Rates,
+  reading: Reading,
+): Promise<Map<string, Close[]>> {
+  const histories = Object.keys(rates).map(async (code): Promise<[string, Close[]]> => {
+    const history = await data.prices(`${code}USD=X`, reading).catch((error: unknown) => {
+      if (!(error instanceof CouncilError) || error.code === "ABORTED") throw error;
+    });
+    return [code, history?.bars ?? []];
+  });
+  return new Map(await Promise.all(histories));
+}
+
+/**
+ * Puts 2 to 20 listings before the council and ranks them, with their figures in the account's currency. They
+ * are alternatives, so each order is sized as if it were the only one.
+ *
+ * @example const { rows } = await compare(council, ["HSBA.L", "BNP.PA", "JPM"], { currency: "EUR" });
+ */
+export async function compare(
+  council: Council,
+  tickers: Iterable<string>,
+  options: BatchOptions = {},
+): Promise<Comparison> {
+  const { data } = workingsOf(council).chamber;
+  const { currency = "USD", asOf, fresh, signal } = options;
+  const distinct = distinctTickers(tickers);
+  if (distinct.length < 2 || distinct.length > MAX_COMPARED) {
+    const advice = distinct.length < 2 ? "Add another." : "Screen them first.";
+    throw new CouncilError(
+      "BAD_OPTION",
+      `A comparison takes 2 to ${MAX_COMPARED} listings, not ${distinct.length}. ${advice}`,
+    );
+  }
+  const analyses: Analysis[] = [];
+  const failures: Unjudged[] = [];
+  for await (const result of analyzeEach(council, distinct, options)) {
+    if ("error" in result) failures.push(unjudged(result));
+    else analyses.push(result.analysis);
+  }
+  analyses.sort((a, b) => byStanding(verdictOf(a), verdictOf(b)));
+
+  const units = analyses.flatMap(({ facts }) => COMPARED.map((id) => facts[id]?.unit ?? "")).filter(isMoney);
+  const rates = await data.rates([currency, ...units], { asOf, fresh, signal });
+  const performance = performanceOf(
+    analyses,
+    currency,
+    await dollarHistories(data, rates, { asOf, fresh, signal }),
+  );
+  const unconverted = [...new Set(units)].filter((unit) => !exchangeRate(rates, unit, currency));
+  const uncharted = analyses
+    .map(({ instrument }) => instrument.symbol)
+    .filter((symbol) => !performance.series.some((series) => series.symbol === symbol));
+  return {
+    currency,
+    rows: analyses.map((analysis, index) => ({
+      rank: index + 1,
+      ...verdictOf(analysis),
+      facts: converted(analysis, currency, rates),
+    })),
+    performance,
+    gaps: [
+      ...unconverted.map(
+        (unit) => `No rate from ${unit} to ${currency} is known, so amounts in ${unit} are left out.`,
+      ),
+      ...uncharted.map(
+        (symbol) => `${symbol} has no price history in ${currency}, so it is not in the chart.`,
+      ),
+    ],
+    failures,
+  };
+}

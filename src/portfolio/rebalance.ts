@@ -1,0 +1,132 @@
+import { z } from "zod";
+import { type Council, workingsOf } from "../council.js";
+import type { Analysis } from "../domain/analysis.js";
+import { CouncilError, parseInput } from "../domain/errors.js";
+import { mandateSchema, type Portfolio } from "../domain/mandate.js";
+import { mergePolicies } from "../domain/policy/policy.js";
+import { sum } from "../domain/statistics.js";
+import { reportOf, totalUsage, type Usage } from "../domain/turns.js";
+import { analyzeEach, type BatchOptions } from "./batch.js";
+import { distinctTickers, spelling } from "./read-tickers.js";
+import { openBook } from "./rebalance/book.js";
+import { listOrders, type RebalanceOrder } from "./rebalance/orders.js";
+import type { RebalancePlan } from "./rebalance/plan.js";
+import { type Unjudged, unjudged, type Verdict, verdictOf } from "./verdict.js";
+
+const MIN_ORDER_SHARE = 0.005;
+const ROOM_LIMITS = new Set(["cash", "sector", "country"]);
+
+export interface RebalanceOptions
+  extends Omit<BatchOptions, "portfolio" | "peers" | "boardLot" | "foreignRevenue"> {
+  /** Listings that are not held and may be bought. */
+  candidates?: readonly string[];
+  /** The smallest order worth its cost, in the account's currency; 0.5% of capital by default. */
+  minOrder?: number;
+}
+
+/** Amounts are in `currency`, and exact to its minor unit: `before.total` less `costs` is `after.total`. */
+export interface Rebalancing extends Omit<RebalancePlan, "trades"> {
+  currency: string;
+  /** Sales, then purchases. */
+  orders: RebalanceOrder[];
+  verdicts: Verdict[];
+  /** Holdings that the council could not judge, such as funds. They are kept, and counted at their price. */
+  unreviewed: Unjudged[];
+  /** Holdings that are in no total. */
+  unpriced: { ticker: string; reason: string }[];
+  /** Candidates that could not be judged. */
+  failures: Unjudged[];
+  gaps: string[];
+  usage: Usage;
+}
+
+/** A holding that might have been added to, or by more, had the sales already been made. */
+function wantedRoom({ decision, turns }: Analysis): boolean {
+  const { action, order, blockedBy, merits } = decision;
+  if (action === "BUY") return ROOM_LIMITS.has(order?.limitedBy ?? "");
+  const liked = merits === "attractive" || reportOf(turns, "portfolioManager")?.action === "BUY";
+  return (
+    action === "HOLD" && liked && blockedBy.length > 0 && blockedBy.every(({ id }) => ROOM_LIMITS.has(id))
+  );
+}
+
+function holdingsAfter(
+  { holdings = [] }: Portfolio,
+  positions: RebalancePlan["positions"],
+): Portfolio["holdings"] {
+  const kept = new Map(positions.map((one) => [one.symbol, one.sharesAfter / one.sharesBefore]));
+  return holdings
+    .map((lot) => ({ ...lot, shares: lot.shares * (kept.get(spelling(lot.ticker) ?? "") ?? 1) }))
+    .filter(({ shares }) => shares > 0);
+}
+
+/**
+ * Reviews every holding, then the candidates as the account would stand after the sales, and proposes one list
+ * of orders that the cash covers and the caps allow.
+ *
+ * @example const { orders } = await rebalance(council, await readPortfolio("positions.csv"), { candidates: ["BNP.PA"] });
+ */
+export async function rebalance(
+  council: Council,
+  portfolio: Portfolio,
+  { candidates = [], minOrder, ...options }: RebalanceOptions = {},
+): Promise<Rebalancing> {
+  const { chamber } = workingsOf(council);
+  const { capital, currency, committedCash, asOf, fresh, signal } = options;
+  if (!portfolio)
+    throw new CouncilError("BAD_OPTION", "A rebalance needs a portfolio: give its holdings and cash.");
+  const terms = {
+    portfolio,
+    capital,
+    currency,
+    committedCash,
+    policy: mergePolicies(chamber.policy, options.policy),
+  };
+  const mandate = parseInput(mandateSchema, terms, "option");
+  const least = parseInput(z.number().nonnegative().optional(), minOrder, "minOrder");
+  const wanted = distinctTickers(candidates);
+  const { book, unpriced, unconverted, gaps } = await openBook(chamber.data, mandate, {
+    asOf,
+    fresh,
+    signal,
+  });
+  const total = book.cash + sum(book.positions.map(({ shares, price }) => shares * price));
+  const limits = {
+    ...mandate.policy.sizing,
+    minOrder: least ?? MIN_ORDER_SHARE * Math.max(0, capital ?? total),
+  };
+
+  const analyses = new Map<string, Analysis>();
+  const faults: Unjudged[] = [];
+  const spent: Usage[] = [];
+  async function review(tickers: readonly string[], standing: Portfolio): Promise<void> {
+    for await (const result of analyzeEach(council, tickers, { ...options, portfolio: standing })) {
+      if ("error" in result) faults.push(unjudged(result));
+      else analyses.set(result.ticker, result.analysis);
+      if ("analysis" in result && !result.reused) spent.push(result.analysis.usage);
+    }
+  }
+
+  const held = book.positions.map(({ symbol }) => symbol);
+  await review(held, portfolio);
+  const selling = [...analyses.values()].filter(({ decision }) => decision.action === "SELL");
+  const sold = listOrders(book, selling, mandate.policy, limits);
+  const known = new Set([...held, ...unpriced.map(({ ticker }) => ticker)]);
+  const newcomers = wanted.filter((ticker) => !known.has(ticker));
+  if (sold.orders.length) {
+    const cramped = [...analyses].flatMap(([ticker, analysis]) => (wantedRoom(analysis) ? [ticker] : []));
+    const cash = { ...unconverted, [book.currency]: sold.after.cash };
+    await review([...cramped, ...newcomers], { holdings: holdingsAfter(portfolio, sold.positions), cash });
+  } else await review(newcomers, portfolio);
+
+  return {
+    currency: book.currency,
+    ...listOrders(book, analyses.values(), mandate.policy, limits),
+    verdicts: [...analyses.values()].map(verdictOf),
+    unreviewed: faults.filter(({ ticker }) => known.has(ticker) && !analyses.has(ticker)),
+    unpriced,
+    failures: faults.filter(({ ticker }) => !known.has(ticker)),
+    gaps,
+    usage: totalUsage(spent),
+  };
+}

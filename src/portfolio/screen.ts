@@ -1,0 +1,95 @@
+import { type Council, workingsOf } from "../council.js";
+import type { Dossier } from "../domain/dossier.js";
+import { numberOf } from "../domain/facts.js";
+import { gather } from "../graph/gather.js";
+import type { RunOptions } from "../graph/request.js";
+import { Pool, type PoolOptions } from "./pool.js";
+import { distinctTickers } from "./read-tickers.js";
+import { type Unjudged, unjudged } from "./verdict.js";
+
+/** One listing against the thesis. An unknown figure is null. */
+export interface ScreenRow extends Pick<Dossier, "asOf" | "origin"> {
+  symbol: string;
+  name: string;
+  country: string | null;
+  sector: string | null;
+  passed: boolean;
+  /** Each criterion that failed, and then each that could not be checked. */
+  fellOut: { criterion: string; status: "fail" | "unknown"; reason: string }[];
+  score: number | null;
+  pe: number | null;
+  roe: number | null;
+  revenueGrowth: number | null;
+  marketValueUsd: number | null;
+  turnoverUsd: number | null;
+}
+
+export interface Screening {
+  /** Best first. */
+  rows: ScreenRow[];
+  failures: Unjudged[];
+}
+
+export interface ScreenOptions extends Pick<RunOptions, "policy" | "asOf" | "fresh">, PoolOptions {}
+
+function rowOf({ asOf, origin, instrument, thesis, score, facts }: Dossier): ScreenRow {
+  const { symbol, name, country, sector } = instrument;
+  const figure = (id: string): number | null => numberOf(facts, id) ?? null;
+  const fellOut = (["fail", "unknown"] as const).flatMap((status) =>
+    thesis.criteria
+      .filter((criterion) => criterion.status === status)
+      .map(({ label, detail }) => ({ criterion: label, status, reason: detail })),
+  );
+  return {
+    ...{ symbol, name, country, sector, asOf, origin, passed: thesis.passed, fellOut, score: score.value },
+    pe: figure("fundamentals.pe"),
+    roe: figure("fundamentals.roe"),
+    revenueGrowth: figure("fundamentals.revenueGrowth"),
+    marketValueUsd: figure("fundamentals.marketValueUsd"),
+    turnoverUsd: figure("market.turnoverUsd"),
+  };
+}
+
+function byRank(a: ScreenRow, b: ScreenRow): number {
+  return (
+    a.fellOut.length - b.fellOut.length ||
+    (b.score ?? -1) - (a.score ?? -1) ||
+    (a.pe ?? Number.MAX_VALUE) - (b.pe ?? Number.MAX_VALUE)
+  );
+}
+
+/**
+ * Ranks listings by how few criteria of the thesis they miss, then by score, then by the lower P/E. It calls no
+ * model and stores no analysis. It fetches no peers or posts, so a full analysis can still fail a listing on those.
+ *
+ * @example const { rows } = await screen(council, ["HSBA.L", "BNP.PA"], { policy: { thesis: { preset: "open" } } });
+ */
+export async function screen(
+  council: Council,
+  tickers: Iterable<string>,
+  { concurrency, signal, onDone, ...options }: ScreenOptions = {},
+): Promise<Screening> {
+  const chamber = { ...workingsOf(council).chamber, added: [] };
+  const pool = new Pool<ScreenRow>({ concurrency, signal, onDone });
+  const outcomes = pool.inOrder(distinctTickers(tickers), (ticker) =>
+    pool.run(ticker, async (signal) =>
+      rowOf((await gather(chamber, ticker, options, { signal, scope: "accounts" })).dossier),
+    ),
+  );
+  const screening: Screening = { rows: [], failures: [] };
+  for await (const outcome of outcomes) {
+    if ("error" in outcome) screening.failures.push(unjudged(outcome));
+    else screening.rows.push(outcome);
+  }
+  screening.rows.sort(byRank);
+  return screening;
+}
+
+/** The symbols of one of Yahoo's preset screeners, such as `undervalued_large_caps`, to give to `screen`. */
+export function screenerTickers(
+  council: Council,
+  name: string,
+  { count = 100, ...reading }: { count?: number; fresh?: boolean; signal?: AbortSignal } = {},
+): Promise<string[]> {
+  return workingsOf(council).chamber.data.screener(name, count, reading);
+}

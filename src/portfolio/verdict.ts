@@ -1,0 +1,51 @@
+import type { Analysis } from "../domain/analysis.js";
+import type { Decision } from "../domain/decision.js";
+import { CouncilError, type ErrorCode } from "../domain/errors.js";
+import type { Failure } from "./pool.js";
+
+/** As much of an analysis as a table of many needs. */
+export interface Verdict
+  extends Pick<Analysis, "id" | "asOf" | "origin" | "status" | "instrument" | "account" | "usage">,
+    Pick<Decision, "action" | "intent" | "conviction" | "merits" | "consensus" | "order"> {
+  score: number | null;
+  /** The first reason for the action. */
+  reason: string;
+}
+
+export function verdictOf(analysis: Analysis): Verdict {
+  const { id, asOf, origin, status, instrument, account, usage, score, decision } = analysis;
+  const { action, intent, conviction, merits, consensus, order, rationale, blockedBy } = decision;
+  const barrier = action === "HOLD" && !account.heldShares ? blockedBy[0]?.reason : undefined;
+  return {
+    ...{ id, asOf, origin, status, instrument, account, usage },
+    ...{ action, intent, conviction, merits, consensus, order },
+    score: score.value,
+    reason: barrier ?? rationale[0]?.text ?? "",
+  };
+}
+
+const ACTIONS = ["BUY", "HOLD", "SELL"];
+const MERITS = ["attractive", "mixed", "unknown", "unattractive"];
+const CONVICTIONS = ["high", "medium", "low"];
+
+/** Best first: by action, then merits, a purchase's conviction, the score, and the analysts' consensus. */
+export function byStanding(a: Verdict, b: Verdict): number {
+  return (
+    ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
+    MERITS.indexOf(a.merits) - MERITS.indexOf(b.merits) ||
+    (a.action === "BUY" ? CONVICTIONS.indexOf(a.conviction) - CONVICTIONS.indexOf(b.conviction) : 0) ||
+    (b.score ?? -1) - (a.score ?? -1) ||
+    (b.consensus ?? 0) - (a.consensus ?? 0)
+  );
+}
+
+/** A failure as plain JSON. `code` is null for a fault that was not foreseen. */
+export interface Unjudged {
+  ticker: string;
+  code: ErrorCode | null;
+  reason: string;
+}
+
+export function unjudged({ ticker, error }: Failure): Unjudged {
+  return { ticker, code: error instanceof CouncilError ? error.code : null, reason: error.message };
+}

@@ -1,0 +1,52 @@
+import { formatNumber, formatValue } from "../../domain/format.js";
+import type { Origin } from "../../domain/snapshot/snapshot.js";
+import { listOf } from "../../domain/text.js";
+import { ENGINE_VERSION } from "../../domain/version.js";
+import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
+import { ACTION_TONES, ticketPrice } from "../analysis/wording.js";
+import type { Cell, Column, Section, Span } from "../document.js";
+
+export const SMALL_PRINT = `stock-council ${ENGINE_VERSION} · research, not investment advice`;
+
+export const right = (title: string): Column => ({ title, align: "right" });
+
+export function figure(value: number | null | undefined, unit: string): Cell {
+  return typeof value === "number" ? formatValue({ value, unit }) : null;
+}
+
+export function actionOf({ action }: Pick<Verdict, "action">): Span {
+  return { text: action, tone: ACTION_TONES[action], style: "strong" };
+}
+
+/** "buy 1,200 at 412p". */
+export function orderOf({ order, instrument }: Verdict): string {
+  return order
+    ? `${order.side} ${formatNumber(order.shares, 4)} at ${ticketPrice(order.entry, instrument).value}`
+    : "none";
+}
+
+/** What a reader of many results must know first: that they are fictional, past, or degraded. */
+export function noticesOf(
+  results: readonly { origin: Origin; asOf: string }[],
+  verdicts: readonly Verdict[],
+): string[] {
+  const [first] = results;
+  const degraded = verdicts
+    .filter(({ status }) => status === "degraded")
+    .map(({ instrument }) => instrument.symbol);
+  return [
+    first?.origin === "demo" && "Fictional companies: every figure is made up.",
+    first?.origin === "asOf" &&
+      `As of ${first.asOf}: a past view, on the data that was public then. Not for trading today.`,
+    degraded.length > 0 && `Degraded: rules stood in for a model that failed on ${listOf(degraded)}.`,
+  ].filter((notice) => notice !== false);
+}
+
+/** "AAPL: why", unless the reason already names it. */
+export function reasonFor({ ticker, reason }: Pick<Unjudged, "ticker" | "reason">): string {
+  return reason.includes(ticker) ? reason : `${ticker}: ${reason}`;
+}
+
+export function listing(title: string, items: readonly string[]): Section {
+  return { title, blocks: [{ type: "list", items }] };
+}

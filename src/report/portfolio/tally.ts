@@ -1,0 +1,69 @@
+import type { CouncilEvent } from "../../domain/events.js";
+import { formatNumber } from "../../domain/format.js";
+import { totalUsage } from "../../domain/turns.js";
+import { costOf } from "../analysis/wording.js";
+
+const REDRAW_MS = 250;
+const LOG_EVERY_MS = 5000;
+
+export interface Tally {
+  event(event: CouncilEvent): void;
+  done(ticker: string): void;
+  /** Clears the line that is drawn in place. Call it before printing anything else. */
+  clear(): void;
+  stop(): void;
+}
+
+function timeLeft(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${formatNumber(seconds / 3600, 1)} h`;
+}
+
+/** A batch's count, time left and cost so far: one line redrawn on a terminal, and elsewhere one every few seconds. */
+export function createTally(stream: NodeJS.WriteStream, total: number): Tally {
+  const inPlace = Boolean(stream.isTTY) && process.env.TERM !== "dumb";
+  const startedAt = Date.now();
+  const finished = new Set<string>();
+  let usage = totalUsage([]);
+  let drawn = false;
+
+  function line(): string {
+    const count = Math.min(finished.size, total);
+    const left =
+      count &&
+      count < total &&
+      `about ${timeLeft(((Date.now() - startedAt) / count) * (total - count))} left`;
+    const cost = usage.calls && (usage.costUsd === null ? costOf(null) : `${costOf(usage.costUsd)} so far`);
+    return [`${formatNumber(count)} of ${formatNumber(total)} done`, left, cost].filter(Boolean).join(" · ");
+  }
+
+  function draw(): void {
+    stream.write(inPlace ? `\r\x1b[K${line().slice(0, (stream.columns || 80) - 1)}` : `${line()}\n`);
+    drawn = inPlace;
+  }
+
+  function clear(): void {
+    if (drawn) stream.write("\r\x1b[K");
+    drawn = false;
+  }
+
+  const timer = setInterval(draw, inPlace ? REDRAW_MS : LOG_EVERY_MS).unref();
+  return {
+    event(event) {
+      if (event.type === "seatEnd" && !event.turn.cached) usage = totalUsage([usage, event.turn.usage]);
+    },
+    done: (ticker) => void finished.add(ticker),
+    clear,
+    stop() {
+      clearInterval(timer);
+      clear();
+      if (usage.calls)
+        stream.write(
+          `${line()
+            .replace(" so far", "")
+            .replace(/ · about .* left/, "")}\n`,
+        );
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
+import { amountOf } from "../analysis/wording.js";
+import { toCsv } from "../csv.js";
+import type { Cell, Table } from "../document.js";
+import { actionOf, figure, orderOf, right } from "./cells.js";
+
+/** One line for each analysis of a batch. */
+export function verdictTable(results: readonly (Verdict | Unjudged)[]): Table {
+  const rows = results.map((result): Cell[] => {
+    if ("ticker" in result) return [result.ticker, { text: "failed", tone: "bad" }];
+    const { instrument, intent, conviction, score, order, account, status } = result;
+    return [
+      [instrument.symbol, status === "degraded" ? { text: " (degraded)", tone: "warn" } : ""],
+      ...[actionOf(result), intent, conviction, figure(score, "number"), orderOf(result)],
+      order && amountOf(order.shares * order.entry * (account.fxRate ?? 0), account.currency),
+    ];
+  });
+  return {
+    type: "table",
+    columns: ["Ticker", "Action", "Intent", "Conviction", right("Score"), "Order", right("Value")],
+    rows,
+  };
+}
+
+/** A verdict's fields in a spreadsheet, by title. */
+export const VERDICT_FIELDS: Readonly<Record<string, (verdict: Verdict) => Cell>> = {
+  action: ({ action }) => action,
+  intent: ({ intent }) => intent,
+  conviction: ({ conviction }) => conviction,
+  merits: ({ merits }) => merits,
+  side: ({ order }) => order?.side,
+  orderShares: ({ order }) => order?.shares,
+  entry: ({ order }) => order?.entry,
+  stop: ({ order }) => order?.stop,
+  target: ({ order }) => order?.target,
+  priceCurrency: ({ instrument }) => instrument.currency,
+  allocation: ({ order }) => order?.allocation,
+  status: ({ status }) => status,
+  id: ({ id }) => id,
+};
+
+export const verdictFields = (verdict: Verdict | undefined): Cell[] =>
+  Object.values(VERDICT_FIELDS).map((field) => verdict && field(verdict));
+
+export function verdictsCsv(results: readonly (Verdict | Unjudged)[]): string {
+  return toCsv(
+    ["symbol", "name", "asOf", "score", "reason", ...Object.keys(VERDICT_FIELDS)],
+    results.map((result) =>
+      "ticker" in result
+        ? [result.ticker, null, null, null, result.reason]
+        : [
+            result.instrument.symbol,
+            result.instrument.name,
+            result.asOf,
+            result.score,
+            result.reason,
+            ...verdictFields(result),
+          ],
+    ),
+  );
+}
