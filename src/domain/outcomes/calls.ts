@@ -44,7 +44,9 @@ export function callsOf({ status, decision, turns, twins, lineUp }: Analysis): C
   const lastTurns = new Map(turns.map((turn) => [turn.seat, turn]));
   const seats = [...lastTurns].flatMap(([seat, turn]) => {
     const call = callIn(turn);
-    return call && (turn.by === "model" || lineUp.models[seat] === "rules") ? [[seat, call]] : [];
+    if (!call || turn.failure !== undefined) return [];
+    // A model is not asked when its seat has no data.
+    return [[seat, turn.by === "model" || lineUp.models[seat] === "rules" ? call : callOf(null)]];
   });
   return {
     council: status === "complete" ? callOf(decision.action, decision.conviction) : undefined,

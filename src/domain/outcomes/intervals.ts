@@ -35,6 +35,11 @@ function student(freedom: number): number {
   return Z + 2.37227 / freedom + 2.8225 / freedom ** 2 + 2.55585 / freedom ** 3 + 1.58953 / freedom ** 4;
 }
 
+function addTo(sums: number[], terms: readonly number[]): number[] {
+  for (let at = 0; at < terms.length; at++) sums[at] = (sums[at] ?? 0) + (terms[at] as number);
+  return sums;
+}
+
 /**
  * A statistic of the sums of each row's `terms`, with an interval from drawing whole periods with replacement.
  * The draws give its standard error, and Student's t the width: their percentiles are too narrow with few periods.
@@ -43,19 +48,17 @@ function blockBootstrap(
   rows: readonly (Dated & { terms: readonly number[] })[],
   statistic: (sums: readonly number[]) => number,
 ): Estimate | null {
-  const add = (sums: readonly number[], terms: readonly number[]): number[] =>
-    terms.map((term, at) => term + (sums[at] ?? 0));
   const periods = new Map<number, number[]>();
-  for (const { period, terms } of rows) periods.set(period, add(periods.get(period) ?? [], terms));
+  for (const { period, terms } of rows) periods.set(period, addTo(periods.get(period) ?? [], terms));
   const blocks = [...periods.values()];
-  const value = statistic(blocks.reduce(add, []));
+  const value = statistic(blocks.reduce(addTo, []));
   if (!Number.isFinite(value)) return null;
   const count = blocks.length;
   if (count < MIN_PERIODS) return { value, interval: null };
 
   const random = seededRandom(1);
   const draws = Array.from({ length: RESAMPLES }, () =>
-    statistic(blocks.reduce((sums) => add(sums, blocks[Math.floor(random() * count)] as number[]), [])),
+    statistic(blocks.reduce((sums) => addTo(sums, blocks[Math.floor(random() * count)] as number[]), [])),
   );
   const error = (deviation(draws.filter(Number.isFinite)) ?? 0) * Math.sqrt(count / (count - 1));
   const half = student(count - 1) * error;

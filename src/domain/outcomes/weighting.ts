@@ -37,8 +37,10 @@ function bestEvidence(groups: readonly Group[], lineUp: LineUp): Group | undefin
     .sort((a, b) => size(b) - size(a))[0];
 }
 
+/** Only what the record proves counts: the point of the interval that is nearest to zero. */
 function weightOf({ rankedCases, rankCorrelation }: TrackRecord): number {
-  const merit = clamp((rankCorrelation?.value ?? 0) / FULL_CORRELATION, -1, 1);
+  const { low = 0, high = 0 } = rankCorrelation?.interval ?? {};
+  const merit = clamp(clamp(0, low, high) / FULL_CORRELATION, -1, 1);
   return Number((1 + (merit * rankedCases) / (rankedCases + SHRINKAGE)).toFixed(2));
 }
 

@@ -79,7 +79,7 @@ export function reasonsSection({ decisions }: Scorecard): Section {
     kinds.set(key, { symbol, reason: outcome.reason, count: (kinds.get(key)?.count ?? 0) + 1 });
   }
   const items = [...kinds.values()].map(
-    ({ symbol, reason, count }) => `${symbol}, ${counted(count, "decision")}: ${reason}`,
+    ({ symbol, reason, count }) => `${reason} (${counted(count, "decision")} on ${symbol})`,
   );
   const more =
     items.length > REASONS_SHOWN

@@ -54,7 +54,7 @@ function cell(estimate: Estimate | null, format: (value: number) => string, case
 function resultsTable(callers: readonly Caller[]): Table {
   return {
     type: "table",
-    columns: ["", ...["Cases", "Hit rate", "Baseline", "Mean excess"].map(right)],
+    columns: ["BUY and SELL calls", ...["Cases", "Hit rate", "Baseline", "Mean excess"].map(right)],
     rows: callers.flatMap(({ name, cases, hitRate, baseline, meanExcess }) =>
       baseline
         ? [
@@ -74,7 +74,7 @@ function resultsTable(callers: readonly Caller[]): Table {
 function mixTable(callers: readonly Caller[]): Table {
   return {
     type: "table",
-    columns: ["", ...["BUY", "HOLD", "SELL", "No view", "Ranked", "Rank correlation"].map(right)],
+    columns: ["All calls", ...["BUY", "HOLD", "SELL", "No view", "Ranked", "Rank correlation"].map(right)],
     rows: callers.flatMap(({ name, mix, rankedCases, rankCorrelation }) => {
       const counts = [mix.BUY, mix.HOLD, mix.SELL, mix.noView];
       const stated = counts.some(Boolean);
@@ -89,7 +89,7 @@ function mixTable(callers: readonly Caller[]): Table {
 function convictionTable(callers: readonly Caller[]): Table {
   return {
     type: "table",
-    columns: ["", "Conviction", ...["Cases", "Hit rate", "Mean excess"].map(right)],
+    columns: ["By conviction", "Stated", ...["Cases", "Hit rate", "Mean excess"].map(right)],
     rows: callers.flatMap(({ name, byConviction }) =>
       byConviction
         .filter(({ cases }) => cases)

@@ -10,7 +10,7 @@ import { groupSection } from "./group.js";
 
 const METHOD = [
   "A call is right when it gained against the local index after the costs of both trades, without dividends. HOLD is left out of the hit rate and the mean.",
-  `Overlapping windows of one listing count once. Ranges are 95% intervals; those of means and correlations need ${MIN_PERIODS} periods. Under ${MIN_CASES} cases a sample is too small.`,
+  `Overlapping windows of one listing count once. Ranges are 95% intervals; those of means and correlations need ${MIN_PERIODS} periods. Under ${MIN_CASES} cases a sample is too small, and its figures are greyed.`,
   "Among many rows, about one in twenty will look significant by chance. A past record is no promise of returns.",
 ];
 
