@@ -1,0 +1,65 @@
+import { isInputError } from "../../domain/errors.js";
+import type { Failure } from "../../portfolio/pool.js";
+import { costOf, counted } from "../../report/analysis/wording.js";
+import { checkPostgresUrl } from "../../workers/connection.js";
+import { type Enqueued, enqueue } from "../../workers/enqueue.js";
+import type { EnqueueFlags } from "../commands/enqueue.js";
+import { failLater, notify, print } from "../output.js";
+import { loadSettings } from "../settings/load.js";
+import { runOptions } from "../settings/options.js";
+import { tickersFrom } from "../tickers.js";
+import { verdictLine } from "./verdict-line.js";
+
+const PROGRESS_MS = 5000;
+
+function reportFailure({ ticker, error }: Failure): void {
+  notify(`${ticker}: ${error.message}`);
+  failLater(isInputError(error) ? 2 : 1);
+}
+
+function reportWorkers(count: number): void {
+  notify(
+    count
+      ? `${counted(count, "worker")} at work.`
+      : "No worker is running. Start one with `stock-council worker`.",
+  );
+}
+
+async function waitFor({ added, present, results }: Enqueued, json = false): Promise<void> {
+  const [total, startedAt] = [added + present, Date.now()];
+  let [done, failed, shownAt] = [0, 0, startedAt];
+  let costUsd: number | null = 0;
+  const tally = (): string => `${done} of ${total} done, ${failed} failed, ${costOf(costUsd)}`;
+  for await (const result of results({ onWorkers: reportWorkers })) {
+    done++;
+    if ("error" in result) {
+      failed++;
+      reportFailure(result);
+    } else {
+      const { usage, createdAt } = result.analysis;
+      // A stored analysis that is used again costs nothing now.
+      const spent = Date.parse(createdAt) < performance.timeOrigin ? 0 : usage.costUsd;
+      costUsd = costUsd === null || spent === null ? null : costUsd + spent;
+      print(json ? JSON.stringify(result.analysis) : verdictLine(result.analysis));
+    }
+    if (done === total || Date.now() - shownAt < PROGRESS_MS) continue;
+    shownAt = Date.now();
+    const seconds = Math.ceil(((shownAt - startedAt) / done / 1000) * (total - done));
+    notify(`${tally()}; about ${seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left.`);
+  }
+  notify(`${tally()}.`);
+}
+
+export async function enqueueTickers(args: readonly string[], flags: EnqueueFlags): Promise<void> {
+  const url = process.env.DATABASE_URL;
+  checkPostgresUrl(url);
+  const terms = await runOptions(flags, await loadSettings(flags.settings));
+  const queued = await enqueue(url, await tickersFrom(args, flags.file), terms);
+  const { added, present, refused } = queued;
+  refused.forEach(reportFailure);
+  const summary = `Queued ${counted(added, "job")}${present ? `; ${present} already in the queue` : ""}.`;
+  if (!flags.wait)
+    return print(flags.json ? JSON.stringify({ added, present, refused: refused.length }) : summary);
+  notify(summary);
+  await waitFor(queued, flags.json);
+}

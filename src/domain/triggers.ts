@@ -1,0 +1,164 @@
+import { addDays, daysBetween } from "./dates.js";
+import type { Order } from "./decision.js";
+import { formatMoney, formatPercent } from "./format.js";
+import { hashOf } from "./hash.js";
+import { wordsOf } from "./press/names.js";
+import type { Bar } from "./snapshot/prices.js";
+import type { Snapshot } from "./snapshot/snapshot.js";
+import { deviation } from "./statistics.js";
+import { plainText } from "./text.js";
+
+/** A reason to analyse a listing again. Later releases may add kinds. */
+export interface Trigger {
+  kind: "first" | "results" | "filing" | "headline" | "move" | "stop" | "target" | "horizon";
+  /** The same whenever, and by whomever, this event of this listing is seen. */
+  id: string;
+  reason: string;
+}
+
+/** An earlier analysis, with what it was shown. */
+export interface Precedent {
+  id: string;
+  snapshot: Snapshot;
+  horizonDays: number;
+  order: Pick<Order, "stop" | "target"> | null;
+}
+
+export interface Watched {
+  last?: Precedent;
+  /** The last analysis that ordered a purchase, however many have followed it. */
+  purchase?: Precedent;
+  /** The ids of the triggers that have been dealt with. */
+  fired: readonly string[];
+  /** Words or phrases, of which a headline must have one. */
+  match: readonly string[];
+}
+
+/** A move is unusual at this many deviations of the daily returns before it, and never under `LEAST_MOVE`. */
+const DEVIATIONS = 3;
+const LEAST_MOVE = 0.03;
+const USUAL_SESSIONS = 60;
+/** Vendors put the end of one period up to a fortnight apart. */
+const SAME_PERIOD_DAYS = 20;
+
+const lastBarDay = ({ prices, asOf }: Snapshot): string => prices.bars.at(-1)?.date ?? asOf;
+const phraseOf = (text: string): string => ` ${wordsOf(text).join(" ").toLowerCase()} `;
+
+function latestPeriod({ statements, metrics }: Snapshot): string | undefined {
+  return [...statements, ...metrics]
+    .flatMap(({ periodEnd }) => periodEnd ?? [])
+    .sort()
+    .at(-1);
+}
+
+function results(now: Snapshot, then: Snapshot): Trigger[] {
+  const [period, known] = [latestPeriod(now), latestPeriod(then)];
+  if (period && (!known || daysBetween(known, period) > SAME_PERIOD_DAYS)) {
+    return [
+      { kind: "results", id: `results ${period}`, reason: `Figures for the period to ${period} are out.` },
+    ];
+  }
+  // Vendors can take days to carry the figures, while the price and the press do not wait.
+  const due = then.calendar?.nextResults;
+  if (!due || due <= then.asOf || due >= now.asOf) return [];
+  const next = now.calendar?.nextResults ?? due;
+  const isPostponed = next >= now.asOf && daysBetween(due, next) <= SAME_PERIOD_DAYS;
+  if (isPostponed) return [];
+  return [{ kind: "results", id: `due ${due}`, reason: `Results were due on ${due}.` }];
+}
+
+function press(
+  { filings = [], headlines = [] }: Snapshot,
+  match: readonly string[],
+  since: string,
+): Trigger[] {
+  const phrases = match.map(phraseOf);
+  const matching = headlines.filter(({ title }) => phrases.some((one) => phraseOf(title).includes(one)));
+  const filed = filings
+    .filter(({ date }) => date >= since)
+    .map(({ date, form, title }): Trigger => {
+      const what = plainText(title ? `${form}, ${title}` : form, 200);
+      return {
+        kind: "filing",
+        id: `filing ${hashOf([date, what]).slice(0, 12)}`,
+        reason: `Filed on ${date}: ${what}.`,
+      };
+    });
+  const printed = matching
+    .filter(({ date }) => date >= since)
+    .map(({ date, title }): Trigger => {
+      const reason = `A headline of ${date}: "${plainText(title, 200)}"`;
+      return { kind: "headline", id: `headline ${hashOf(phraseOf(title)).slice(0, 12)}`, reason };
+    });
+  return [...filed, ...printed];
+}
+
+function unseenPress(now: Snapshot, then: Snapshot, match: readonly string[]): Trigger[] {
+  const seen = new Set(press(then, match, "").map(({ id }) => id));
+  // Searches turn up old stories at random. A day's grace covers time zones and slow feeds.
+  return press(now, match, addDays(then.asOf, -1)).filter(({ id }) => !seen.has(id));
+}
+
+/** Both ends of a move come from today's bars, which are on one basis whatever has split since. */
+function moves({ prices: { bars } }: Snapshot, then: Snapshot): Trigger[] {
+  const base = bars.findLastIndex(({ date }) => date <= lastBarDay(then));
+  const change = (from: number, to: number): number => (bars[to] as Bar).close / (bars[from] as Bar).close;
+  const before = Array.from({ length: Math.min(base, USUAL_SESSIONS) }, (_, ago) => base - ago);
+  const usual = deviation(before.map((at) => Math.log(change(at - 1, at))));
+  if (usual === undefined) return [];
+  const isUnusual = (from: number, to: number): boolean =>
+    Math.abs(Math.log(change(from, to))) > DEVIATIONS * usual * Math.sqrt(to - from) &&
+    Math.abs(change(from, to) - 1) >= LEAST_MOVE;
+  for (let at = bars.length - 1; at > base; at--) {
+    const from = [at - 1, base].find((start) => isUnusual(start, at));
+    if (from === undefined) continue;
+    const [size, { date }] = [change(from, at) - 1, bars[at] as Bar];
+    const span = from === at - 1 ? `on ${date}` : `in the ${at - from} sessions to ${date}`;
+    const reason = `The price ${size > 0 ? "rose" : "fell"} ${formatPercent(Math.abs(size))} ${span}; a usual day moves it ${formatPercent(usual)}.`;
+    return [{ kind: "move", id: `move ${date}`, reason }];
+  }
+  return [];
+}
+
+function levels({ prices }: Snapshot, { id, order, snapshot: then }: Precedent): Trigger[] {
+  const since = lastBarDay(then);
+  const ratio = prices.splits
+    .filter(({ date }) => date > since && !then.prices.splits.some((known) => known.date === date))
+    .reduce((product, split) => product * split.ratio, 1);
+  return (["stop", "target"] as const).flatMap((kind) => {
+    if (!order?.[kind]) return [];
+    const level = order[kind] / ratio;
+    const bar = prices.bars.find(
+      ({ date, low, high }) => date > since && (kind === "stop" ? low <= level : high >= level),
+    );
+    if (!bar) return [];
+    const price = formatMoney(level, prices.currency) + (ratio === 1 ? "" : " (adjusted for a split)");
+    const reason = `The ${kind} of ${price}, set on ${then.asOf}, was reached on ${bar.date}.`;
+    return [{ kind, id: `${kind} ${id}`, reason }];
+  });
+}
+
+function horizon(now: Snapshot, then: Snapshot, { snapshot, horizonDays }: Precedent): Trigger[] {
+  const end = addDays(snapshot.asOf, horizonDays);
+  if (end > now.asOf || end <= then.asOf) return [];
+  const reason = `The ${horizonDays}-day horizon of the decision of ${snapshot.asOf} ended on ${end}.`;
+  return [{ kind: "horizon", id: `horizon ${end}`, reason }];
+}
+
+/** Each trigger once, in its first place. */
+export function distinctTriggers(triggers: readonly Trigger[]): Trigger[] {
+  return [...new Map(triggers.map((trigger) => [trigger.id, trigger])).values()];
+}
+
+/** What has happened to a listing since its last analysis, and has not fired before. */
+export function triggersOf(now: Snapshot, { last, purchase, fired, match }: Watched): Trigger[] {
+  if (!last) return [{ kind: "first", id: "first", reason: "It has not been analysed before." }];
+  const then = last.snapshot;
+  return distinctTriggers([
+    ...(purchase ? levels(now, purchase) : []),
+    ...results(now, then),
+    ...unseenPress(now, then, match),
+    ...moves(now, then),
+    ...[last, purchase ?? last].flatMap((precedent) => horizon(now, then, precedent)),
+  ]).filter(({ id }) => !fired.includes(id));
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto";
+import type { Notes } from "../../domain/contracts/store.js";
+
+/** A holder that has been silent for this long is taken to be dead. */
+const LEASE_MS = 60_000;
+const RENEW_MS = 15_000;
+
+const leaseFor = (holder: string): string => `${holder} ${Date.now() + LEASE_MS}`;
+
+async function take(notes: Notes, key: string, holder: string): Promise<boolean> {
+  if (await notes.claim(key, leaseFor(holder))) return true;
+  const held = await notes.get(key);
+  const [other, until] = held?.split(" ") ?? [];
+  if (held === undefined || Number(until) > Date.now()) return false;
+  // Notes cannot compare and swap, so the right to replace a dead holder is itself a lease.
+  const succession = `${key} after ${other}`;
+  if (!(await take(notes, succession, holder))) return false;
+  const isUnchanged = (await notes.get(key)) === held;
+  if (isUnchanged) await notes.set(key, leaseFor(holder));
+  await notes.remove(succession);
+  return isUnchanged;
+}
+
+/**
+ * Runs `work` unless another process is at work under this key, in which case it gives undefined. `keep` renews
+ * the lease and says whether it is still held, which it may not be after the machine has slept.
+ */
+export async function withLease<Result>(
+  notes: Notes,
+  key: string,
+  work: (keep: () => Promise<boolean>) => Promise<Result>,
+): Promise<Result | undefined> {
+  const holder = randomUUID();
+  if (!(await take(notes, key, holder))) return undefined;
+  const isHeld = async (): Promise<boolean> => Boolean((await notes.get(key))?.startsWith(holder));
+  const keep = async (): Promise<boolean> => {
+    const held = await isHeld();
+    if (held) await notes.set(key, leaseFor(holder));
+    return held;
+  };
+  let renewal: Promise<unknown> | undefined;
+  const timer = setInterval(() => {
+    renewal = keep().catch(() => {});
+  }, RENEW_MS).unref();
+  try {
+    return await work(keep);
+  } finally {
+    clearInterval(timer);
+    await renewal;
+    // A lease that cannot be given up runs out.
+    await isHeld()
+      .then((held) => (held ? notes.remove(key) : undefined))
+      .catch(() => {});
+  }
+}

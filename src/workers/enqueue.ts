@@ -1,0 +1,87 @@
+import { CouncilError, parseInput } from "../domain/errors.js";
+import { hashOf } from "../domain/hash.js";
+import { policySchema } from "../domain/policy/policy.js";
+import { parseTicker } from "../domain/symbols.js";
+import { type RunOptions, runOptionsSchema } from "../graph/request.js";
+import type { Failure } from "../portfolio/pool.js";
+import { reserveId } from "./analyze-once.js";
+import { connect } from "./connection.js";
+import { type JobResult, type ResultsOptions, resultsOf } from "./results.js";
+
+const CHUNK = 500;
+const WEEK_SECONDS = 7 * 86_400;
+
+const JOB_OPTIONS = {
+  attempts: 3,
+  backoff: { type: "exponential", delay: 15_000 },
+  removeOnComplete: { age: WEEK_SECONDS },
+  removeOnFail: { age: WEEK_SECONDS },
+};
+
+/** What `enqueue` did. */
+export interface Enqueued {
+  added: number;
+  /** Tickers that were already waiting, or under way, on the same terms. */
+  present: number;
+  /** What is not a ticker, and was not queued. */
+  refused: Failure[];
+  /** The result of each job, added or present, as it finishes. Leaving the loop leaves the jobs queued. */
+  results(options?: ResultsOptions): AsyncIterable<JobResult>;
+}
+
+function sortOut(tickers: Iterable<string>): { symbols: string[]; refused: Failure[] } {
+  if (typeof tickers === "string" || !Object(tickers)[Symbol.iterator])
+    throw new CouncilError("BAD_OPTION", 'Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
+  const symbols = new Set<string>();
+  const refused: Failure[] = [];
+  for (const ticker of tickers) {
+    try {
+      symbols.add(parseTicker(ticker));
+    } catch (error) {
+      refused.push({ ticker, error: error as Error });
+    }
+  }
+  return { symbols: [...symbols], refused };
+}
+
+/**
+ * Queues one job for each ticker, for the workers of a Postgres database. It needs the `bullmq` and `pg` packages.
+ *
+ * @param terms The options of each run. Who sits on the council is up to the workers.
+ * @example
+ * const queued = await enqueue(process.env.DATABASE_URL, ["HSBA.L", "7203.T"], { horizonDays: 180 });
+ * for await (const result of queued.results()) console.log(result.ticker, "error" in result ? "failed" : "done");
+ */
+export async function enqueue(
+  url: string,
+  tickers: Iterable<string>,
+  terms: RunOptions = {},
+): Promise<Enqueued> {
+  const settled = parseInput(runOptionsSchema, terms, "option");
+  parseInput(policySchema, terms.policy ?? {}, "policy");
+  const { symbols, refused } = sortOut(tickers);
+  const question = hashOf({ policy: {}, ...settled }).slice(0, 32);
+  const jobs = new Map<string, string>();
+  let added = 0;
+
+  const { queue, attempt, close } = await connect(url);
+  try {
+    for (let start = 0; start < symbols.length; start += CHUNK) {
+      const offered = symbols.slice(start, start + CHUNK).map((ticker) => ({
+        name: ticker,
+        data: { ticker, terms },
+        opts: { ...JOB_OPTIONS, jobId: reserveId(), deduplication: { id: `${ticker} ${question}` } },
+      }));
+      // A duplicate comes back with the id of the job that was there first.
+      const queued = await attempt("write to", () => queue.addBulk(offered));
+      for (const [index, { name, opts }] of offered.entries()) {
+        const id = queued[index]?.id ?? opts.jobId;
+        jobs.set(id, name);
+        if (id === opts.jobId) added++;
+      }
+    }
+  } finally {
+    await close();
+  }
+  return { added, present: jobs.size - added, refused, results: (options) => resultsOf(url, jobs, options) };
+}
