@@ -1,15 +1,16 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
 import { readTextFile } from "./settings/text-file.js";
 
-/** The variables of a `.env` file. Lines that assign nothing are dropped, or Node would join them to the next name. */
-export function parseDotEnv(text: string): Record<string, string | undefined> {
-  const assignments = text.matchAll(
-    /^[^\S\n]*(?:export[^\S\n]+)?([\w.-]+)[^\S\n]*=[^\S\n]*("[^"]*"|'[^']*'|.*)/gm,
-  );
-  return parseEnv(
-    [...assignments].map(([, name, value = ""]) => `${name}=${value.trim() || '""'}`).join("\n"),
+const ASSIGNMENT = /^[^\S\n]*(?:export[^\S\n]+)?([\w.-]+)[^\S\n]*=[^\S\n]*(?:"([^"]*)"|'([^']*)'|(.*))/gm;
+
+/** The variables of a `.env` file. Node's own parser keeps the no-break space that comes with a pasted key. */
+export function parseDotEnv(text: string): Record<string, string> {
+  return Object.fromEntries(
+    [...text.matchAll(ASSIGNMENT)].map(([, name, double, single, bare = ""]) => [
+      name,
+      double ?? single ?? bare.replace(/(^|\s)#.*/, "").trim(),
+    ]),
   );
 }
 

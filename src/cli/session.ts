@@ -1,4 +1,4 @@
-import { type Council, createCouncil } from "../council.js";
+import { type Council, createCouncil, workingsOf } from "../council.js";
 import type { CouncilOptions } from "../council-options.js";
 import type { Store } from "../domain/contracts/store.js";
 import { messageOf } from "../domain/errors.js";
@@ -17,6 +17,20 @@ export interface Session {
   store?: Store;
   /** The terms of each run, with a signal that Ctrl-C aborts. */
   run: AnalyzeOptions & { signal: AbortSignal };
+}
+
+/** The council with the weights that `score` last left for its line-up, if there are any. */
+async function weighted(council: Council): Promise<Council> {
+  const { chamber, variant } = workingsOf(council);
+  const { storedWeighting } = await import("../evaluation/score/weights-note.js");
+  const { weights, reason } = chamber.store
+    ? await storedWeighting(chamber.store, chamber.lineUp)
+    : {
+        weights: undefined,
+        reason: "The analysts keep equal weights: there is no store to hold their record.",
+      };
+  notify(reason);
+  return weights ? variant({ weights }) : council;
 }
 
 /** Runs `work` with a council made from the flags and the settings. A store that cannot be opened does not stop it. */
@@ -43,7 +57,8 @@ export async function withSession(
   // Once only: a second Ctrl-C ends the process at once.
   process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
-    const council = createCouncil({ ...options, ...fixed, store });
+    const equal = createCouncil({ ...options, ...fixed, store });
+    const council = flags.weighted ? await weighted(equal) : equal;
     await work({ council, store, run: { ...run, signal: stopping.signal } });
   } finally {
     process.off("SIGINT", stop).off("SIGTERM", stop);

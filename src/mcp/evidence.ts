@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Check, checkStatusSchema } from "../domain/checks.js";
 import { accountSchema, type Dossier, instrumentSchema } from "../domain/dossier.js";
-import { type Fact, factSchema, gapSchema } from "../domain/facts.js";
+import { type Fact, type Facts, factSchema, gapSchema } from "../domain/facts.js";
 import { plainText } from "../domain/text.js";
 import { quote } from "../nodes/say.js";
 
@@ -25,7 +25,7 @@ export const evidenceSchema = z.object({
     .describe("By id. Money is in major units (GBP, never pence), and a fraction of 0.05 is 5%."),
 });
 
-/** A name is the company's own text, or its data vendor's. */
+/** Marks text that neither we nor the user wrote, as the seats' prompts do. */
 export const outside = (text: string, maxLength = 300): string => quote(plainText(text, maxLength));
 
 function findingOf({ label, status, detail }: Pick<Check, "label" | "status" | "detail">) {
@@ -44,9 +44,16 @@ function shown({ value, ...fact }: Fact): Fact {
   };
 }
 
+export function factsOf(facts: Facts): Facts {
+  return Object.fromEntries(
+    Object.entries(facts)
+      .slice(0, MOST_FACTS)
+      .map(([id, fact]) => [id, shown(fact)]),
+  );
+}
+
 export function evidenceOf(dossier: Dossier): z.infer<typeof evidenceSchema> {
-  const { asOf, origin, instrument, account, validation, thesis, score } = dossier;
-  const facts = Object.entries(dossier.facts);
+  const { asOf, origin, instrument, account, validation, thesis, score, facts } = dossier;
   const gaps = dossier.gaps.toSorted((a, b) => Number(b.serious) - Number(a.serious));
   const leftOut = (count: number, most: number, topic: string) =>
     count > most
@@ -67,8 +74,8 @@ export function evidenceOf(dossier: Dossier): z.infer<typeof evidenceSchema> {
     gaps: [
       ...gaps.slice(0, MOST_GAPS).map((gap) => ({ ...gap, reason: plainText(gap.reason, 400) })),
       ...leftOut(gaps.length, MOST_GAPS, "gaps"),
-      ...leftOut(facts.length, MOST_FACTS, "facts"),
+      ...leftOut(Object.keys(facts).length, MOST_FACTS, "facts"),
     ],
-    facts: Object.fromEntries(facts.slice(0, MOST_FACTS).map(([id, fact]) => [id, shown(fact)])),
+    facts: factsOf(facts),
   };
 }

@@ -5,10 +5,13 @@ import { plainText } from "../domain/text.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import type { Call, Desk, Tool } from "./tool.js";
 import { analyzeTool } from "./tools/analyze.js";
+import { compareTool } from "./tools/compare.js";
 import { factsTool } from "./tools/facts.js";
 import { historyTool } from "./tools/history.js";
+import { scoreTool } from "./tools/score.js";
+import { screenTool } from "./tools/screen.js";
 
-const TOOLS: readonly Tool[] = [analyzeTool, factsTool, historyTool];
+const TOOLS: readonly Tool[] = [analyzeTool, factsTool, compareTool, screenTool, historyTool, scoreTool];
 
 const INSTRUCTIONS = `Research on listed companies on any exchange. It places no orders and claims no returns.
 - Code computes every figure. Quote facts with their dates rather than recalling or working out figures.
