@@ -1,0 +1,98 @@
+import { benchCli } from "./cli.js";
+import { fresh } from "./fresh.js";
+
+/** A figure with no bound is there for information. */
+export interface Figure {
+  label: string;
+  value: number;
+  atMost?: number;
+  atLeast?: number;
+}
+
+const council = fresh<typeof import("./council.js")>("council.js");
+const store = fresh<typeof import("./store.js")>("store.js");
+const backtest = fresh<typeof import("./backtest.js")>("backtest.js");
+
+/** Growth counts as linear while each item costs at most this many times what it does in the smaller run. */
+const LINEAR = 1.25;
+
+const VENDORS = [
+  ["gemini", "Gemini"],
+  ["openai", "OpenAI"],
+] as const;
+
+function batchOf(count: number): Figure[] {
+  const { overFloor, megabytes, cpuMsEach } = council("benchBatch", count);
+  const lead = `${count.toLocaleString("en-US")} tickers, 50 at once`;
+  return [
+    { label: `${lead}: time over the floor`, value: overFloor, atMost: 1.25 },
+    { label: `${lead}: peak memory, MB`, value: megabytes, atMost: 400 },
+    { label: `${lead}: CPU for each, ms`, value: cpuMsEach },
+  ];
+}
+
+/** What can be measured, by the name that `npm run bench` takes. A text says why a part was skipped. */
+export const PARTS: Readonly<Record<string, () => Figure[] | string>> = {
+  analysis: () =>
+    VENDORS.flatMap(([vendor, name]) => {
+      const { first, later, inputTokens } = council("benchAnalysis", vendor);
+      return [
+        { label: `${name}: first analysis of a process, time over the floor`, value: first, atMost: 1.05 },
+        { label: `${name}: a later analysis, time over the floor`, value: later, atMost: 1.05 },
+        { label: `${name}: input tokens`, value: inputTokens, atMost: 24_000 },
+      ];
+    }),
+
+  depth: () => [
+    { label: "Data requests in sequence, without peers", value: council("benchDepth", 0), atMost: 3 },
+    { label: "Data requests in sequence, with peers", value: council("benchDepth", 5), atMost: 4 },
+  ],
+
+  cli() {
+    const { importMs, runMs, helpMs, ratio } = benchCli();
+    return [
+      { label: "Importing LangGraph, zod and yahoo-finance2, ms", value: importMs },
+      { label: "A rules-only CLI run, ms", value: runMs },
+      { label: "A rules-only CLI run over those imports", value: ratio, atMost: 1.6 },
+      { label: "`--help`, ms", value: helpMs },
+    ];
+  },
+
+  batch: () => batchOf(200),
+
+  scale: () => batchOf(2000),
+
+  screen() {
+    const [few, many] = [council("benchScreen", 100), council("benchScreen", 1000)];
+    return [
+      { label: "Screening 1,000 tickers: ms for each", value: many.msEach },
+      { label: "Screening: time for each, 1,000 over 100", value: many.msEach / few.msEach, atMost: LINEAR },
+      { label: "Screening 1,000 tickers: peak memory, MB", value: many.megabytes, atMost: 400 },
+    ];
+  },
+
+  store() {
+    const figures = store("benchStore");
+    const figure = (label: string, name: string): Figure => ({
+      label,
+      value: figures[name] ?? Number.NaN,
+      atMost: 100,
+    });
+    return [
+      figure("A stored analysis, kB", "kilobytesEach"),
+      figure("10,000 stored: first recall, ms", "firstRecallMs"),
+      figure("10,000 stored: a later recall, ms", "laterRecallMs"),
+      figure("10,000 stored: `history`, ms", "historyMs"),
+    ];
+  },
+
+  backtest() {
+    const [half = Number.NaN, whole = Number.NaN] = backtest("benchBacktest", [20, 40]).map(
+      ({ decisions, seconds }) => decisions / seconds,
+    );
+    return [
+      { label: "Backtest of 40 listings: decisions a second", value: whole, atLeast: 50 },
+      { label: "Backtest: time for each decision, 40 listings over 20", value: half / whole, atMost: LINEAR },
+    ];
+  },
+};
