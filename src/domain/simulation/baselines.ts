@@ -1,4 +1,3 @@
-import { roundToLots } from "../trading/ticks.js";
 import { Book } from "./book.js";
 import type { Listing } from "./market.js";
 
@@ -12,13 +11,27 @@ export function buyAndHold(listings: readonly Listing[], capital: number, days: 
   return book.advance();
 }
 
-/** What was ordered on one date, apart from which listings it was for. */
+/** A listing that could be bought on a date, with its last close and its usual daily range. */
+export interface Choice {
+  listing: Listing;
+  close: number;
+  atr: number;
+}
+
+/** An order apart from its listing: a fraction of the account, and levels in ATRs from the last close. */
+export interface Purchase {
+  size: number;
+  limit?: number;
+  stop: number;
+  target: number;
+  until: string;
+}
+
+/** What was ordered on one date, and what could have been. */
 export interface Round {
   date: string;
-  /** The listings that could be judged, each with its last close. */
-  choices: readonly { listing: Listing; close: number }[];
-  /** A fraction of the account, with levels as multiples of the last close. */
-  purchases: readonly { size: number; limit?: number; stop: number; target: number; until: string }[];
+  choices: Choice[];
+  purchases: Purchase[];
 }
 
 export function shuffled<Item>(items: readonly Item[], random: () => number): Item[] {
@@ -28,7 +41,7 @@ export function shuffled<Item>(items: readonly Item[], random: () => number): It
     .map(({ item }) => item);
 }
 
-/** The same purchases on the same dates, each of a listing drawn by lot. */
+/** The same purchases on the same dates, each of a listing drawn by lot, in fractions of a share. */
 export function randomPicks(
   rounds: readonly Round[],
   capital: number,
@@ -41,15 +54,15 @@ export function randomPicks(
     const worth = book.equity.at(-1) ?? capital;
     const drawn = shuffled(choices, random);
     for (const [at, { size, limit, stop, target, until }] of purchases.entries()) {
-      const { listing, close } = drawn[at] as Round["choices"][number];
-      const price = close * (limit ?? 1) * (listing.rateOn(date) ?? Number.NaN);
+      const { listing, close, atr } = drawn[at] as Choice;
+      const level = (atrs: number): number => Math.max(0, close + atrs * atr);
       book.place({
         listing,
         side: "buy",
-        shares: roundToLots((size * worth) / price, listing.lot),
-        limit: limit && limit * close,
-        stop: stop * close,
-        target: target * close,
+        shares: (size * worth) / (level(limit ?? 0) * (listing.rateOn(date) ?? Number.NaN)),
+        limit: limit === undefined ? undefined : level(limit),
+        stop: level(stop),
+        target: level(target),
         until,
       });
     }

@@ -43,7 +43,7 @@ function untested({ thesis, coverage, decisions }: Result): string | false {
     count === decisions.length ? `${check} (on every date)` : `${check} (in ${counted(count, "decision")})`,
   );
   const all =
-    thesis === "liquid" ? ["Value, growth and the red flags (it read prices alone)", ...checks] : checks;
+    thesis === "liquid" ? ["Value to growth and red flags (only prices are read)", ...checks] : checks;
   return all.length > 0 && `Could not be tested: ${all.join("; ")}.`;
 }
 

@@ -66,7 +66,8 @@ export async function estimateOf(
 ): Promise<Estimate> {
   const stride = Math.ceil(decisions.length / SAMPLES);
   const sample = decisions.filter((_, at) => at % stride === 0);
-  const calls = (await Promise.all(sample.map((decision) => callsOf(chamber, decision, terms)))).flat();
+  const calls: Call[] = [];
+  for (const decision of sample) calls.push(...(await callsOf(chamber, decision, terms)));
   const seats = new Set(calls.map(({ seat }) => seat).filter((seat) => seat !== control.name));
   // A seat is asked in the main run, and in every ablation but its own.
   const times = ({ seat }: Call): number => (terms.ablate && seats.has(seat) ? seats.size : 1);

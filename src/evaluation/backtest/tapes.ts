@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
 import { STALE_DAYS } from "../../domain/bars.js";
 import type { MarketData } from "../../domain/contracts/market-data.js";
@@ -56,6 +57,8 @@ async function readTape(data: MarketData, symbol: string, terms: Terms): Promise
       problem = error;
     }
   }
+  // Nothing above waits once the history is at hand, and Ctrl-C must be heard.
+  await setImmediate();
   return tape.sessions.length ? tape : problem;
 }
 

@@ -3,9 +3,9 @@ import { addDays } from "../../domain/dates.js";
 import type { Order } from "../../domain/decision.js";
 import { CouncilError } from "../../domain/errors.js";
 import { numberOf } from "../../domain/facts.js";
-import type { Portfolio } from "../../domain/mandate.js";
-import { type Round, shuffled } from "../../domain/simulation/baselines.js";
+import { type Choice, type Purchase, type Round, shuffled } from "../../domain/simulation/baselines.js";
 import { Book } from "../../domain/simulation/book.js";
+import type { Ticket } from "../../domain/simulation/ledger.js";
 import type { Listing } from "../../domain/simulation/market.js";
 import { seededRandom } from "../../domain/statistics.js";
 import { Coverage } from "./coverage.js";
@@ -22,77 +22,88 @@ export interface Walk {
   coverage: Coverage;
 }
 
-/** Holdings are heard first, and the rest by lot, so that no ticker always has first call on the cash. */
-function orderOfHearing(book: Book, { listings }: Market, random: () => number): Listing[] {
+/**
+ * Holdings are heard first, and the rest by lot, so that no ticker always has first call on the cash. Lots are
+ * drawn for every ticker given, since which of them will ever have prices is not known on the date.
+ */
+function orderOfHearing(book: Book, date: string, { listings }: Market, { symbols, seed }: Terms): Listing[] {
   const held = new Set(book.parcels.map(({ listing }) => listing));
-  return shuffled([...listings.values()], random).sort((a, b) => Number(held.has(b)) - Number(held.has(a)));
+  return shuffled(symbols, seededRandom(seed + Date.parse(date) / 1e5))
+    .flatMap((symbol) => listings.get(symbol) ?? [])
+    .sort((a, b) => Number(held.has(b)) - Number(held.has(a)));
 }
 
-/** Decides on every listing on each date, with the account as it then stands, and trades the orders. */
-export async function walk(strategy: string, judge: Judge, market: Market, terms: Terms): Promise<Walk> {
-  const { dates, currency, horizonDays, policy, signal } = terms;
-  const book = new Book(terms.capital, market.days);
-  const result: Walk = { book, decisions: [], rounds: [], coverage: new Coverage() };
-  for (const [done, date] of dates.entries()) {
-    book.advance(date).cancelOrders();
-    const until = addDays(date, horizonDays);
-    const choices: Round["choices"][number][] = [];
-    const purchases: Round["purchases"][number][] = [];
-    // A purchase counts as made from when it is ordered: its cash is gone, and it weighs on the caps.
-    let { cash } = book;
-    const holdings: NonNullable<Portfolio["holdings"]> = book.parcels.map(({ listing, shares, paid }) => ({
-      ticker: listing.symbol,
-      shares,
-      purchasePrice: paid,
-    }));
+function ticketOf(
+  { side, type, shares, entry, stop, target }: Order,
+  listing: Listing,
+  until: string,
+): Ticket {
+  const limit = type === "limit" ? entry : undefined;
+  return { listing, side, shares, limit, stop: stop ?? undefined, target: target ?? undefined, until };
+}
 
-    for (const listing of orderOfHearing(book, market, seededRandom(terms.seed + Date.parse(date) / 1e5))) {
-      const { symbol } = listing;
-      const portfolio = { holdings, cash: { [currency]: Math.max(0, cash) } };
-      const options = { asOf: date, currency, horizonDays, policy, portfolio };
-      const judged = await judge(symbol, options, signal).catch((error: unknown) => {
-        if (!isLackOfData(error)) throw error;
-        result.coverage.skip(symbol, error.message);
-      });
-      if (!judged) continue;
-      const { action, conviction, order } = judged.decision;
-      const close = numberOf(judged.dossier.facts, "market.close") as number;
-      result.coverage.count(judged);
-      result.decisions.push({ date, symbol, action, conviction, order });
-      choices.push({ listing, close });
-      if (!order) continue;
+function purchaseOf(order: Order, { close, atr }: Choice, until: string): Purchase {
+  const inAtrs = (price: number | null): number => ((price ?? close) - close) / atr;
+  const limit = order.type === "limit" ? inAtrs(order.entry) : undefined;
+  return { size: order.allocation, limit, stop: inAtrs(order.stop), target: inAtrs(order.target), until };
+}
 
-      const { side, shares, entry, stop, target } = order;
-      const limit = order.type === "limit" ? entry : undefined;
-      book.place({
-        listing,
-        side,
-        shares,
-        limit,
-        stop: stop ?? undefined,
-        target: target ?? undefined,
-        until,
-      });
-      if (side === "sell") continue;
-      cash -= shares * entry * (judged.dossier.account.fxRate ?? 0) + order.costs;
-      holdings.push({ ticker: symbol, shares, purchasePrice: entry });
-      purchases.push({ ...relativeTo(close, order), until });
+/** Decides on every listing, one after another, and places the orders. */
+async function sit(date: string, judge: Judge, walked: Walk, market: Market, terms: Terms): Promise<Round> {
+  const { book, coverage, decisions } = walked;
+  const { currency, horizonDays, policy, signal } = terms;
+  const round: Round = { date, choices: [], purchases: [] };
+  const until = addDays(date, horizonDays);
+  let { cash } = book;
+  const holdings = book.parcels.map(({ listing, shares, paid }) => ({
+    ticker: listing.symbol,
+    shares,
+    purchasePrice: paid,
+  }));
+  for (const listing of orderOfHearing(book, date, market, terms)) {
+    const { symbol } = listing;
+    const [first = date] = listing.sessions.keys();
+    if (first > date) {
+      coverage.skip(symbol, `${symbol} has no prices from ${date} until ${first}.`);
+      continue;
     }
-    result.rounds.push({ date, choices, purchases });
-    terms.onProgress?.({ strategy, done: done + 1, total: dates.length });
+    const portfolio = { holdings, cash: { [currency]: Math.max(0, cash) } };
+    const options = { asOf: date, currency, horizonDays, policy, portfolio };
+    const judged = await judge(symbol, options, signal).catch((error: unknown) => {
+      if (!isLackOfData(error)) throw error;
+      coverage.skip(symbol, error.message);
+    });
+    if (!judged) continue;
+    const { action, conviction, order } = judged.decision;
+    const { facts, account } = judged.dossier;
+    coverage.count(judged);
+    decisions.push({ date, symbol, action, conviction, order });
+    if (order) book.place(ticketOf(order, listing, until));
+
+    const [close, atr] = [numberOf(facts, "market.close"), numberOf(facts, "market.atr14")];
+    if (!close || !atr || !account.fxRate) continue;
+    round.choices.push({ listing, close, atr });
+    if (order?.side !== "buy") continue;
+    round.purchases.push(purchaseOf(order, { listing, close, atr }, until));
+    // To the listings heard after it, a purchase is already made: its cash is gone, and it weighs on the caps.
+    cash -= order.shares * order.entry * account.fxRate + order.costs;
+    holdings.push({ ticker: symbol, shares: order.shares, purchasePrice: order.entry });
+  }
+  return round;
+}
+
+/** Takes one account through the dates, with a judge who sees it as it stands on each. */
+export async function walk(strategy: string, judge: Judge, market: Market, terms: Terms): Promise<Walk> {
+  const book = new Book(terms.capital, market.days);
+  const walked: Walk = { book, decisions: [], rounds: [], coverage: new Coverage() };
+  for (const date of terms.dates) {
+    book.advance(date).cancelOrders();
+    walked.rounds.push(await sit(date, judge, walked, market, terms));
+    terms.onProgress?.({ strategy, done: walked.rounds.length, total: terms.dates.length });
     // The twins never wait for anything, so without this Ctrl-C would not be heard.
     await setImmediate();
-    if (signal?.aborted) throw new CouncilError("ABORTED", "The backtest was stopped.");
+    if (terms.signal?.aborted) throw new CouncilError("ABORTED", "The backtest was stopped.");
   }
   book.advance();
-  return result;
-}
-
-function relativeTo(close: number, order: Order): Omit<Round["purchases"][number], "until"> {
-  return {
-    size: order.allocation,
-    limit: order.type === "limit" ? order.entry / close : undefined,
-    stop: (order.stop ?? 0) / close,
-    target: (order.target ?? Number.POSITIVE_INFINITY) / close,
-  };
+  return walked;
 }

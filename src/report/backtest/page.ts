@@ -1,7 +1,7 @@
 import { formatMoney, formatNumber } from "../../domain/format.js";
 import type { Trade } from "../../domain/simulation/ledger.js";
 import type { Backtest, Strategy } from "../../evaluation/backtest/result.js";
-import type { Block, Cell, Column, Document, Section } from "../document.js";
+import type { Block, Column, Document, Section } from "../document.js";
 
 /** Points on a curve, and trades in the table. The JSON has them all. */
 const MOST_POINTS = 400;
@@ -20,24 +20,27 @@ const percent = (value: number | null): string | null =>
 const ratio = (value: number | null): string | null => value?.toFixed(2) ?? null;
 const isAblation = ({ id }: Strategy): boolean => id.startsWith("without:");
 
+const MEASURES: Readonly<Record<string, (strategy: Strategy) => string | null>> = {
+  Return: (one) => percent(one.totalReturn),
+  "After cutoff": (one) => percent(one.returnAfterCutoff),
+  "A year": (one) => percent(one.annualReturn),
+  Sharpe: (one) => ratio(one.sharpe),
+  Sortino: (one) => ratio(one.sortino),
+  Drawdown: (one) => percent(one.maxDrawdown),
+  Turnover: (one) => ratio(one.turnover),
+  Invested: (one) => percent(one.exposure),
+};
+
+/** A measure that no strategy has is left out. */
 function comparison(strategies: readonly Strategy[]): Block {
-  const clean = strategies.some(({ returnAfterCutoff }) => returnAfterCutoff !== null);
-  const rowOf = (one: Strategy): Cell[] => [
-    one.id === "council" ? { text: one.label, style: "strong" } : one.label,
-    percent(one.totalReturn),
-    ...(clean ? [percent(one.returnAfterCutoff)] : []),
-    percent(one.annualReturn),
-    ratio(one.sharpe),
-    ratio(one.sortino),
-    percent(one.maxDrawdown),
-    ratio(one.turnover),
-    percent(one.exposure),
-  ];
-  const measures = ["A year", "Sharpe", "Sortino", "Drawdown", "Turnover", "Invested"];
+  const known = Object.entries(MEASURES).filter(([, of]) => strategies.some((one) => of(one) !== null));
   return {
     type: "table",
-    columns: ["Strategy", ...right("Return", ...(clean ? ["After cutoff"] : []), ...measures)],
-    rows: strategies.map(rowOf),
+    columns: ["Strategy", ...right(...known.map(([title]) => title))],
+    rows: strategies.map((one) => [
+      one.id === "council" ? { text: one.label, style: "strong" } : one.label,
+      ...known.map(([, of]) => of(one)),
+    ]),
   };
 }
 
