@@ -1,20 +1,34 @@
 import { Command } from "commander";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { analyzeCommand } from "./commands/analyze.js";
+import { backtestCommand } from "./commands/backtest.js";
+import { compareCommand } from "./commands/compare.js";
 import { demoCommand } from "./commands/demo.js";
 import { diffCommand } from "./commands/diff.js";
 import { doctorCommand } from "./commands/doctor.js";
+import { enqueueCommand } from "./commands/enqueue.js";
 import { exportCommand } from "./commands/export.js";
 import { historyCommand } from "./commands/history.js";
 import { importCommand } from "./commands/import.js";
+import { initCommand } from "./commands/init.js";
+import { mcpCommand } from "./commands/mcp.js";
+import { probeCommand } from "./commands/probe.js";
+import { rebalanceCommand } from "./commands/rebalance.js";
+import { scoreCommand } from "./commands/score.js";
+import { screenCommand } from "./commands/screen.js";
 import { searchCommand } from "./commands/search.js";
 import { showCommand } from "./commands/show.js";
 import { verifyCommand } from "./commands/verify.js";
+import { watchCommand } from "./commands/watch.js";
+import { workerCommand } from "./commands/worker.js";
 
 const COMMANDS: Readonly<Record<string, readonly (() => Command)[]>> = {
-  "Research:": [analyzeCommand, searchCommand, demoCommand],
+  "Research:": [analyzeCommand, screenCommand, compareCommand, searchCommand, demoCommand],
+  "Portfolio:": [rebalanceCommand, watchCommand],
   "Records:": [historyCommand, showCommand, diffCommand, verifyCommand, exportCommand, importCommand],
-  "Set-up:": [doctorCommand],
+  "Evaluation:": [scoreCommand, backtestCommand, probeCommand],
+  "Serving:": [mcpCommand, enqueueCommand, workerCommand],
+  "Set-up:": [initCommand, doctorCommand],
 };
 
 /** Every command. Each loads its own code when it runs, so that `--help` is instant. */
