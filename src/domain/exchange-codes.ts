@@ -1,15 +1,25 @@
 /** What other services call each exchange, mapped to the Yahoo suffixes that it may mean ("" is the US). */
 type Codes = ReadonlyMap<string, readonly string[]>;
 
-function codes(bySuffix: Record<string, string>): Codes {
+function codes(...bySuffix: Record<string, string>[]): Codes {
   const table = new Map<string, string[]>();
-  for (const [suffix, names] of Object.entries(bySuffix)) {
+  for (const [suffix, names] of bySuffix.flatMap((one) => Object.entries(one))) {
     for (const name of names.split(" ")) table.set(name, [...(table.get(name) ?? []), suffix]);
   }
   return table;
 }
 
-/** As in `TYO:7203`. */
+/** ISO 10383's codes, as Morningstar and brokers' statements write them. */
+// biome-ignore format: a table
+const MICS = {
+  "": "XNYS XNAS XASE", TO: "XTSE", V: "XTSX", MX: "XMEX", L: "XLON", IR: "XDUB XMSM", F: "XFRA", PA: "XPAR",
+  AS: "XAMS", BR: "XBRU", LS: "XLIS", MI: "XMIL MTAA", MC: "XMAD", SW: "XSWX XVTX", VI: "XWBO", ST: "XSTO",
+  OL: "XOSL", CO: "XCSE", HE: "XHEL", WA: "XWAR", AT: "XATH", IS: "XIST", TA: "XTAE", SR: "XSAU", JO: "XJSE",
+  T: "XTKS XJPX", HK: "XHKG", SS: "XSHG", SZ: "XSHE", TW: "XTAI", TWO: "ROCO", KS: "XKRX", KQ: "XKOS", NS: "XNSE",
+  BO: "XBOM", SI: "XSES", KL: "XKLS", BK: "XBKK", JK: "XIDX", AX: "XASX", NZ: "XNZE",
+};
+
+/** As in `TYO:7203` and `XLON:AZN`. */
 // biome-ignore format: a table
 export const PREFIXES = codes({
   "": "NYSE NASDAQ AMEX NYSEAMERICAN NYSEARCA OTC OTCMKTS US", TO: "TSX TSE", V: "CVE TSXV", MX: "BMV",
@@ -19,20 +29,20 @@ export const PREFIXES = codes({
   JO: "JSE", T: "TYO TSE JPX", HK: "HKG HKEX SEHK", SS: "SHA SSE", SZ: "SHE SZSE", TW: "TPE TWSE", TWO: "TPEX",
   KS: "KRX KOSPI", KQ: "KOSDAQ", NS: "NSE", BO: "BOM BSE", SI: "SGX", KL: "KLSE MYX", BK: "BKK SET", JK: "IDX",
   AX: "ASX", NZ: "NZE NZX",
-});
+}, MICS);
 
 /** As in `7203 JP`. "SS" is Stockholm to Bloomberg and Shanghai to Yahoo. */
 // biome-ignore format: a table
 export const BLOOMBERG = codes({
   "": "US UN UW UQ", TO: "CN CT", V: "CV", MX: "MM", SA: "BZ", L: "LN", IR: "ID", DE: "GY GR", F: "GF", PA: "FP",
-  AS: "NA", BR: "BB", LS: "PL", MI: "IM", MC: "SM", SW: "SW VX", VI: "AV", ST: "SS", OL: "NO", CO: "DC", HE: "FH",
+  AS: "NA", BR: "BB", LS: "PL", MI: "IM", MC: "SM", SW: "SW SE VX", VI: "AV", ST: "SS", OL: "NO", CO: "DC", HE: "FH",
   WA: "PW", AT: "GA", IS: "TI", TA: "IT", SR: "AB", JO: "SJ", T: "JP JT", HK: "HK", SS: "CH CG SS", SZ: "CH CS",
-  TW: "TT", KS: "KS", KQ: "KQ", NS: "IN", BO: "IB", SI: "SP", KL: "MK", BK: "TB", JK: "IJ", AX: "AU", NZ: "NZ",
+  TW: "TT", KS: "KS KP", KQ: "KQ", NS: "IN IS", BO: "IB", SI: "SP", KL: "MK", BK: "TB", JK: "IJ", AX: "AU", NZ: "NZ",
 });
 
-/** Suffixes of Reuters, EODHD and Chinese brokers, as in `AAPL.O` and `600519.SH`. */
+/** Suffixes of Reuters, Bloomberg, EODHD and Chinese brokers, as in `AAPL.O` and `600519.SH`. */
 // biome-ignore format: a table
 export const FOREIGN_SUFFIXES = codes({
-  "": "US O N OQ", SS: "SH SHG", SZ: "SHE", L: "LSE LON UK", DE: "XETRA", AX: "AU", KS: "KO", KL: "KLSE", JO: "JSE",
-  WA: "WAR", T: "JP", NS: "NSE", BO: "BSE",
+  "": "US O N OQ", SS: "SH SHG", SZ: "SHE", L: "LSE LON UK LN", DE: "XETRA GY", AX: "AU ASX", KS: "KO", KL: "KLSE", JO: "JSE",
+  WA: "WAR", T: "JP TYO", NS: "NSE", BO: "BSE", SW: "VX", PA: "FP", AS: "NA", HK: "HKG", TO: "TSX",
 });

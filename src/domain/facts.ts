@@ -26,6 +26,8 @@ export const gapSchema = z.object({
   reason: z.string(),
   /** A serious gap lowers conviction. */
   serious: z.boolean(),
+  /** It says little about the verdict, so a report lists it last. */
+  minor: z.boolean().optional(),
 });
 export type Gap = z.infer<typeof gapSchema>;
 

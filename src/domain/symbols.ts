@@ -48,6 +48,8 @@ function read(text: string): [code: string, suffixes: readonly string[]] {
   if (suffix.length > 1) return [code, suffix.length <= 3 ? [suffix] : []];
 
   if (BARE_NUMBER.test(text)) return [text, venuesOfNumber(text)];
+  // London pads a short code with a stop, and `RR.` there is another company than `RR` in the US.
+  if (/^[A-Z]{2}[./]$/.test(text)) return [text, ["L", ""]];
   // `VOLV B` names a share class in the Nordic way, and `BRK B` in a US broker's.
   if (/^[A-Z]+ [A-Z]$/.test(text)) return [text, text.indexOf(" ") > 3 ? ["ST", "CO", ""] : [""]];
   return [text, text.includes(" ") ? [] : [""]];

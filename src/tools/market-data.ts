@@ -1,5 +1,6 @@
 import type { MarketData, Reading } from "../domain/contracts/market-data.js";
 import type { Http, Source } from "../domain/contracts/source.js";
+import { sourceName } from "../domain/display-names.js";
 import { CouncilError } from "../domain/errors.js";
 import { parseTicker } from "../domain/symbols.js";
 import { plainText } from "../domain/text.js";
@@ -44,7 +45,7 @@ export function createMarketData({ sources, ...options }: MarketDataOptions): Ma
           if (found?.length) return found;
         } catch (error) {
           if (error instanceof CouncilError || run.signal.aborted) throw error;
-          failure ??= `${source.name} is unavailable (${roster.causeOf(error)})`;
+          failure ??= `${sourceName(source.name)} is unavailable (${roster.causeOf(error)})`;
         }
       }
       if (!failure) return [];

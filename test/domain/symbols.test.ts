@@ -39,6 +39,9 @@ describe("a ticker", () => {
       AAPL: ["$aapl", "AAPL.O", "AAPL.US", "NASDAQ:AAPL", "AAPL US"],
       "M&M.NS": ["m&m.ns", "NSE:M&M"],
       "SAP.DE": ["SAP GY", "ETR:SAP"],
+      "AZN.L": ["XLON:AZN", "AZN:XLON", "azn.ln"],
+      "NESN.SW": ["NESN.VX", "NESN SE", "XSWX:NESN"],
+      "MC.PA": ["MC.FP", "XPAR:MC"],
       "OTP.BD": ["otp.bd"],
     }).flatMap(([symbol, typed]) => typed.map((one) => [one, symbol])),
   )("typed as %j is %s", (typed, symbol) => {
@@ -52,6 +55,7 @@ describe("a ticker", () => {
     ["TSE:7203", ["7203.T", "7203.TO"]],
     ["VOLVB SS", ["VOLVB.ST", "VOLVB.SS"]],
     ["VOLV B", ["VOLV-B.ST"]],
+    ["RR.", ["RR.L or RR,"]],
   ])("typed as %j gets its candidates, never a guess", (typed, candidates) => {
     const error = refusal(typed);
     expect(error.code).toBe("AMBIGUOUS_TICKER");

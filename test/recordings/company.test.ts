@@ -62,7 +62,11 @@ describe.skipIf(!hasRecordings)("recorded companies", () => {
   it("let TCS pass the open thesis, and fail the default one for its coverage alone", () => {
     expect(dossiers["TCS.NS+open"].thesis.passed).toBe(true);
     expect(dossiers["TCS.NS"].thesis.criteria.filter(({ status }) => status !== "pass")).toMatchObject([
-      { id: "undiscovered", status: "fail", detail: expect.stringContaining("analysts covering it") },
+      {
+        id: "undiscovered",
+        status: "fail",
+        detail: expect.stringContaining("analysts, but the thesis wants fewer than 15"),
+      },
     ]);
   });
 

@@ -37,6 +37,14 @@ describe("the terminal report", () => {
     expect(rows.filter((row) => row.length > 80)).toEqual([]);
   });
 
+  it("keeps its room for the gaps that bear on the verdict", () => {
+    const gap = (reason: string, minor?: boolean) => ({ topic: "news", reason, serious: false, minor });
+    const gaps = [gap("A feed is down.", true), gap("First unknown."), gap("Second unknown.")];
+    const text = read("KESTREL.L", (analysis) => Object.assign(analysis, { gaps }));
+    expect(text).toContain("Second unknown.");
+    expect(text).not.toContain("A feed is down.");
+  });
+
   it.each(TICKERS)("says no sentence of %s twice", (ticker) => {
     const { decision, thesis, validation, gaps } = analyses[ticker];
     const report = read(ticker, undefined, { verbose: true });

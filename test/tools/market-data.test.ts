@@ -115,6 +115,15 @@ describe("sources", () => {
     ]);
   });
 
+  it("that lose only press are a minor gap under their own name, and any other is not", async () => {
+    const press = { name: "google-news", headlines: fails("down") };
+    const { gaps } = await snapshotOf([desk(), press, { name: "finnhub", peers: fails("down") }]);
+    expect(gaps.map(({ reason, minor }) => [reason, minor])).toEqual([
+      ["The source Google News was unavailable (down), so it gave no headlines.", true],
+      ["The source Finnhub was unavailable (down), so it gave no peers.", undefined],
+    ]);
+  });
+
   it("make a serious gap only by leaving the run with no statements, and leak no key", async () => {
     const wire = { name: "wire", headlines: fails("GET https://wire.test/?k=abc with hunter2-key failed") };
     const { gaps, headlines } = await snapshotOf([desk({ statements: fails("down") }), wire]);

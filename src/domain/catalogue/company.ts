@@ -91,7 +91,11 @@ export const VALUATION = {
   "valuation.dcf": ["Value a share by discounted cash flow", "money", "Three stages, three scenarios"],
   "valuation.ownerEarnings": ["Value a share by owner earnings", "money", "Less a margin of safety"],
   "valuation.peerMultiple": ["Value a share at peers' EV/EBITDA", "money", "Less net debt"],
-  "valuation.residualIncome": ["Value a share by residual income", "money", "Book value + excess returns"],
+  "valuation.residualIncome": [
+    "Value a share by residual income",
+    "money",
+    "Book value + profits above the cost of opening equity",
+  ],
   "valuation.value": ["Intrinsic value a share", "money", "The blend of those that apply"],
   "valuation.upside": ["Intrinsic value against the close", "fraction", "Value / close − 1"],
   "valuation.signal": ["Valuation", "text", "undervalued, fair or overvalued"],
@@ -104,9 +108,13 @@ export const VALUATION = {
   "valuation.terminalGrowth": [
     "Growth assumed for ever",
     "fraction",
-    "The policy's, or the risk-free rate if lower",
+    "The policy's, plus what the currency's risk-free rate exceeds the dollar's by; at most the risk-free rate",
   ],
-  "valuation.riskFree": ["Risk-free rate assumed", "fraction", "The policy's, for the statements' currency"],
+  "valuation.riskFree": [
+    "Risk-free rate assumed",
+    "fraction",
+    "The policy's assumption for the statements' currency, not the day's rate",
+  ],
   "valuation.costOfEquity": ["Cost of equity assumed", "fraction", "Risk-free rate + beta × market premium"],
   "valuation.cashFlowScale": [
     "Share of free cash flow counted",

@@ -31,7 +31,8 @@ function subjectOf({ symbol, asOf, prices, profile, statements, metrics, rates }
     minorUnits: quotedIn !== currency,
     profile,
     statements,
-    metrics,
+    // A period that has not ended would pass for the newest, and push the real accounts out as too old.
+    metrics: metrics.filter(({ periodEnd = asOf }) => periodEnd <= asOf),
     rates,
   };
 }

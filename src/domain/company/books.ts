@@ -33,7 +33,9 @@ function vendorEquity(vendor: Metrics, shares: Shares | undefined): number | und
   const byDebt = totals.debt && ratios.debtToEquity && totals.debt / ratios.debtToEquity;
   const byReturn = totals.netIncome && ratios.roe && totals.netIncome / ratios.roe;
   const implied = byDebt || byReturn;
-  return !implied || agree(equity, implied, 1.8) ? equity : undefined;
+  if (implied && !agree(equity, implied, 1.8)) return undefined;
+  // The equity behind D/E includes minorities, so the shareholders' part is no more than that.
+  return byDebt && byDebt > 0 && equity > byDebt * 1.03 ? byDebt : equity;
 }
 
 function vendorPeriod(vendor: Metrics, asOf: string, shares: Shares | undefined): Period {

@@ -17,7 +17,7 @@ export type Bound = "max" | "min" | "under";
 const WORDS = {
   max: { pass: "within the limit of", fail: "above the limit of" },
   min: { pass: "which meets the minimum of", fail: "below the minimum of" },
-  under: { pass: "under the limit of", fail: "and must be under" },
+  under: { pass: "under the limit of", fail: "above the limit of" },
 } as const;
 
 /** A check that no single figure settles. */
@@ -40,8 +40,9 @@ export function compare(facts: Facts, test: Test, bound: Bound, threshold: numbe
   const distance = Number((bound === "min" ? value - threshold : threshold - value).toPrecision(10)) + 0;
   const status = distance > 0 || (distance === 0 && bound !== "under") ? "pass" : "fail";
   const [shown, limit] = [value, threshold].map((figure) => formatValue({ value: figure, unit }));
-  const just = status === "fail" && shown === limit && bound !== "under" ? "just " : "";
-  const detail = `${subject} is ${shown}, ${just}${WORDS[bound][status]} ${limit}.`;
+  const just = status === "fail" && shown === limit ? "just " : "";
+  const side = status === "fail" && distance === 0 ? "which is not under" : just + WORDS[bound][status];
+  const detail = `${subject} is ${shown}, ${side} ${limit}.`;
   return { id, label, status, value, threshold, distance, unit, detail, evidence: [fact] };
 }
 

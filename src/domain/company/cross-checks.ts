@@ -1,3 +1,4 @@
+import { sourceName } from "../display-names.js";
 import type { Gap } from "../facts.js";
 import { formatMoney, formatPercent, formatValue } from "../format.js";
 import type { Books } from "./books.js";
@@ -32,7 +33,7 @@ function againstVendor({ subject }: Books, readings: Readings, name: keyof typeo
     return [];
   // A vendor's EPS is in the listing's currency; its sales and book value are left in the accounts' own.
   if (name !== "pe" && vendor.currency !== subject.currency) return [];
-  const said = `${LABELS[name]} comes to ${multiple(ours.value)} from the accounts, but ${vendor.source} gives`;
+  const said = `${LABELS[name]} comes to ${multiple(ours.value)} from the accounts, but ${sourceName(vendor.source)} gives`;
   const stated = vendor.ratios[name];
   if (!stated) {
     const { eps = 0 } = vendor;
@@ -58,6 +59,17 @@ function againstDividend({ subject }: Books, { dividendYield }: Readings): Contr
   if (!paid || agree(paid / subject.close, dividendYield.value, 1.5)) return [];
   const ours = `${formatMoney(paid, subject.currency)} a share is ${formatPercent(paid / subject.close)}`;
   return [contradiction("dividendYield", `${said}, but ${ours} of the close`)];
+}
+
+/** A vendor's yield can rest on its guess at the coming dividends, such as a large final one paid twice. */
+export function unpaidYield({ subject: { close, currency } }: Books, { dividendYield }: Readings): Gap[] {
+  const vendor = dividendYield?.period.vendor;
+  const paid = (vendor?.ratios.payout ?? 0) * (vendor?.eps ?? 0);
+  if (!dividendYield || !vendor?.dividendPerShare || paid <= 0) return [];
+  if (vendor.dividendPerShare <= paid * TOLERANCE) return [];
+  const expected = `${formatMoney(vendor.dividendPerShare, currency)} a share that ${sourceName(vendor.source)} expects`;
+  const reason = `The yield of ${formatPercent(dividendYield.value)} rests on the ${expected}; by its payout ratio, the last year's dividends yield ${formatPercent(paid / close)}.`;
+  return [{ topic: "fundamentals.dividendYield", reason, serious: false }];
 }
 
 /** Our ratios against the vendor's, wherever the two should agree. */

@@ -4,8 +4,8 @@ import { exchangeRate } from "../snapshot/prices.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { listOf } from "../text.js";
 import type { Books } from "./books.js";
-import { contradictions } from "./cross-checks.js";
-import { readGrowth } from "./growth.js";
+import { contradictions, unpaidYield } from "./cross-checks.js";
+import { quarterlyGrowth, readGrowth } from "./growth.js";
 import { dayNumber, latest, SAME_PERIOD_DAYS } from "./periods.js";
 import { type Fundamental, isAmount, type Reading, type Readings, readRatios } from "./ratios.js";
 
@@ -45,7 +45,10 @@ export function readFundamentals(books: Books): { readings: Readings; gaps: Gap[
   const found = contradictions(books, readings);
   for (const { name } of found) readings[name] = undefined;
   readings.peg = pegOf(readings);
-  return { readings, gaps: found.map(({ gap }) => gap) };
+  return {
+    readings,
+    gaps: [...found.map(({ gap }) => gap), ...unpaidYield(books, readings), ...quarterlyGrowth(readings)],
+  };
 }
 
 /** A gap for the main lines that no recent period has. */

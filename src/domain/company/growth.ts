@@ -1,4 +1,6 @@
+import type { Gap } from "../facts.js";
 import type { Figures } from "../snapshot/accounts.js";
+import { listOf } from "../text.js";
 import type { Books } from "./books.js";
 import { has, type Line, yearsBefore } from "./periods.js";
 import type { Reading, Readings } from "./ratios.js";
@@ -18,6 +20,8 @@ const perShare = (name: Line): Measure[] =>
 
 /** Last year's growth says nothing about this year's, so it never stands in for it. */
 const MAX_LAG_DAYS = 300;
+
+const ONE_QUARTER = "latest quarter only";
 
 /** Growth a year between two positive figures. From or to a loss, a percentage means nothing. */
 function compound(before: number, after: number, years: number): number | undefined {
@@ -42,7 +46,7 @@ function yearOnYear(
     return {
       value,
       period,
-      note: period.vendor?.growthSpan === "quarter" ? "latest quarter only" : undefined,
+      note: period.vendor?.growthSpan === "quarter" ? ONE_QUARTER : undefined,
     };
   }
   return undefined;
@@ -59,6 +63,15 @@ function trend({ current, history }: Books, name: Line): Reading | undefined {
     }
   }
   return undefined;
+}
+
+/** A sentence about growth is read as a year's, so one quarter's is named. */
+export function quarterlyGrowth({ revenueGrowth, epsGrowth }: Readings): Gap[] {
+  const names = Object.entries({ revenue: revenueGrowth, EPS: epsGrowth })
+    .filter(([, reading]) => reading?.note === ONE_QUARTER)
+    .map(([name]) => name);
+  const reason = `Growth in ${listOf(names)} is the latest quarter's on a year before, not a full year's.`;
+  return names.length ? [{ topic: "fundamentals.revenueGrowth", reason, serious: false }] : [];
 }
 
 /** Growth rates, each between two periods of one source in one currency. */

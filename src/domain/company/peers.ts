@@ -33,14 +33,31 @@ function readPeer(peer: Peer, { asOf, rates }: Snapshot, policy: Policy["stateme
   return readFundamentals(booksOf({ ...subject, profile: { industry } }, policy)).readings;
 }
 
+function tooFew(peers: readonly Peer[]): string {
+  const symbols = listOf(peers.map((peer) => peer.symbol));
+  const cause =
+    peers.length >= MIN_PEERS
+      ? `no ratio is known for ${MIN_PEERS} of ${symbols}`
+      : `it takes ${MIN_PEERS}, and ${peers.length ? `only ${symbols} could be used` : "none was found in its industry"}`;
+  return `There is no comparison with peers: ${cause}. Name ${peers.length ? "more" : "some"} with --peers.`;
+}
+
+/** Each company once: a second class or listing of the subject, or of a peer, is no further evidence. */
+function distinct({ symbol, profile, peers }: Snapshot): Peer[] {
+  const seen = new Set([symbol, profile?.name.toLowerCase()]);
+  return peers.filter((peer) => {
+    const keys = [peer.symbol, ...(peer.name ? [peer.name.toLowerCase()] : [])];
+    if (keys.some((key) => seen.has(key))) return false;
+    for (const key of keys) seen.add(key);
+    return true;
+  });
+}
+
 /** Medians over the peers that the user named or that share the industry, each from at least three. */
 export function peerFacts(snapshot: Snapshot, bank: boolean, policy: Policy["statements"]): Findings {
   const industry = spelling(snapshot.profile?.industry);
-  const peers = snapshot.peers.filter(
-    (peer, index, all) =>
-      peer.symbol !== snapshot.symbol &&
-      all.findIndex((other) => other.symbol === peer.symbol) === index &&
-      (peer.named || (industry && spelling(peer.industry) === industry)),
+  const peers = distinct(snapshot).filter(
+    (peer) => peer.named || (industry && spelling(peer.industry) === industry),
   );
   const source = [...new Set(peers.map((peer) => peer.metrics.source))].join(", ");
   const sheet = new FactSheet(PEERS, { asOf: snapshot.asOf, source, currency: snapshot.prices.currency });
@@ -56,12 +73,7 @@ export function peerFacts(snapshot: Snapshot, bank: boolean, policy: Policy["sta
     for (const { peer } of known) used.add(peer.symbol);
   }
   if (used.size) sheet.add("peers.names", listOf([...used]));
-  else {
-    const found = peers.length ? ` (found: ${listOf(peers.map((peer) => peer.symbol))})` : "";
-    sheet.gap(
-      "peers",
-      `There is no comparison with peers, which needs figures for ${MIN_PEERS} in the same industry${found}.`,
-    );
-  }
+  // A past day has no peers' figures whoever is named, and the snapshot's own gap says so.
+  else if (snapshot.origin !== "asOf") sheet.gap("peers", tooFew(peers));
   return sheet;
 }

@@ -1,4 +1,5 @@
 import type { FUNDAMENTALS } from "../catalogue/company.js";
+import { sourceName } from "../display-names.js";
 import type { Figures, Metrics } from "../snapshot/accounts.js";
 import type { Books } from "./books.js";
 import { has, type Line, type Period } from "./periods.js";
@@ -120,7 +121,7 @@ export function readRatios({ current, rates, shares, subject }: Books): Readings
     const market = { close, value: close * (shares?.count ?? Number.NaN) };
     const theirs = lines.every((line) => period.figures[line] !== undefined) ? undefined : given(period);
     const value = theirs ?? formula(period.figures, market);
-    const note = theirs === undefined ? undefined : `as ${period.source} gives it`;
+    const note = theirs === undefined ? undefined : `as ${sourceName(period.source)} gives it`;
     if (Number.isFinite(value)) readings[name] = { value, period, note };
   }
   return readings;

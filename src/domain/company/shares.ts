@@ -1,4 +1,5 @@
 import { daysBetween } from "../dates.js";
+import { sourceName } from "../display-names.js";
 import type { Gap } from "../facts.js";
 import { formatMoney, formatValue } from "../format.js";
 import type { Policy } from "../policy/policy.js";
@@ -56,7 +57,7 @@ function fromVendor(subject: Subject, vendor: Metrics, value: number, filed?: St
   if (!agree(price, close, 1.8)) {
     const [theirs, ours] = [price, close].map((amount) => formatMoney(amount, currency));
     return withheld(
-      `The price behind the market value from ${source}, ${theirs}, is far from the close of ${ours}`,
+      `The price behind the market value from ${sourceName(source)}, ${theirs}, is far from the close of ${ours}`,
     );
   }
   const listed = totals.sharesOutstanding;
@@ -66,7 +67,7 @@ function fromVendor(subject: Subject, vendor: Metrics, value: number, filed?: St
   if (first && ![...stated, ...others].some((one) => one && agree(one, value / price, 1.2))) {
     const [product, theirs] = [first * price, value].map((amount) => formatMoney(amount, currency));
     return withheld(
-      `The price times ${count(first)} shares is ${product}, but ${source} gives a market value of ${theirs}`,
+      `The price times ${count(first)} shares is ${product}, but ${sourceName(source)} gives a market value of ${theirs}`,
     );
   }
   return { count: value / price, source, asOf };

@@ -76,19 +76,20 @@ function exUs({ books, facts }: Standing, share: number | undefined, minimum: nu
   return decided({ ...check, value: share, threshold: minimum, distance: share - minimum, unit: "fraction" });
 }
 
+function coverage(facts: Facts, limit: number): Check {
+  const check = measure(facts, "sentiment.analysts", "Analyst coverage", "under", limit);
+  if (check.value === null) return check;
+  const covered = `It is covered by ${check.value} ${check.value === 1 ? "analyst" : "analysts"}`;
+  const detail = `${covered}, ${check.status === "pass" ? "and" : "but"} the thesis wants fewer than ${limit}.`;
+  return { ...check, detail };
+}
+
 function undiscovered(facts: Facts, limits: Limits): Criterion {
-  const counted = measure(
-    facts,
-    "sentiment.analysts",
-    "The number of analysts covering it",
-    "under",
-    limits.analystLimit,
-    "Analyst coverage",
-  );
+  const counted = coverage(facts, limits.analystLimit);
   const size = measure(
     facts,
     "fundamentals.marketValueUsd",
-    "With no count of analysts it goes by market value, which",
+    "With no count of analysts, size decides: its market value",
     "under",
     limits.maxMarketValueUsd,
     "Market value",

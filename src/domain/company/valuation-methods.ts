@@ -51,6 +51,16 @@ function yearlyCashFlows({ books: { current, history } }: Standing): number[] {
   });
 }
 
+/**
+ * The policy's figure is for dollars. A currency with higher rates has higher inflation, which is in the
+ * discount rate and so must be in growth too. It stays as far under that rate as the policy's own bounds do.
+ */
+function growthForEver(terms: Terms, riskFree: number, discountRate: number): number {
+  const inflation = Math.max(riskFree - (terms.riskFree.USD ?? riskFree), 0);
+  const room = discountRate - terms.minDiscountRate;
+  return Math.min(terms.terminalGrowth + Math.min(inflation, room), riskFree);
+}
+
 /** The growth and discount rates for this company, within the policy's bounds. */
 export function assume(standing: Standing, terms: Terms, riskFree: number, marketValue: number): Assumptions {
   const bounded = (rate: number): number => clamp(rate, terms.minDiscountRate, terms.maxDiscountRate);
@@ -59,14 +69,15 @@ export function assume(standing: Standing, terms: Terms, riskFree: number, marke
   const costOfEquity = riskFree + beta * terms.marketPremium;
   const debt = Math.max(numberOf(standing.facts, "fundamentals.netDebt") ?? 0, 0);
   const costOfDebt = (riskFree + terms.creditSpread) * (1 - terms.taxRate);
-  const terminalGrowth = Math.min(terms.terminalGrowth, riskFree);
+  const wacc = bounded((costOfEquity * marketValue + costOfDebt * debt) / (marketValue + debt));
+  const terminalGrowth = growthForEver(terms, riskFree, Math.min(wacc, bounded(costOfEquity)));
   return {
     growth: terms.growth ?? pastGrowth(standing, terms, terminalGrowth),
     terminalGrowth,
     growthYears: terms.growthYears,
     fadeYears: terms.fadeYears,
     costOfEquity: bounded(costOfEquity),
-    wacc: bounded((costOfEquity * marketValue + costOfDebt * debt) / (marketValue + debt)),
+    wacc,
     scale: cashFlowScale(yearlyCashFlows(standing), terms.minCashFlowScale),
   };
 }
@@ -81,7 +92,9 @@ export function worth(standing: Standing, terms: Terms, assumed: Assumptions): R
     period && amount(period.figures) > 0 ? converted(standing, amount(period.figures), period) : Number.NaN;
   const own = latest(books.current, "netIncome", "equity");
   const equity = positive(own, (f) => f.equity);
-  const excess = positive(own, (f) => f.netIncome) - assumed.costOfEquity * equity;
+  // A year's profit is charged for the equity that the year began with, not for what it added.
+  const opening = equity / (1 + assumed.growth);
+  const excess = positive(own, (f) => f.netIncome) - assumed.costOfEquity * opening;
   const residualIncome =
     equity + presentValue(excess, assumed, assumed.costOfEquity, terms.lastingExcessReturn);
   if (books.bank)

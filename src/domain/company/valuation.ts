@@ -1,6 +1,6 @@
 import { VALUATION } from "../catalogue/company.js";
 import { FactSheet, type Findings } from "../facts.js";
-import { formatNumber } from "../format.js";
+import { formatNumber, formatPercent } from "../format.js";
 import { listOf } from "../text.js";
 import { weighted } from "./discounting.js";
 import { latest } from "./periods.js";
@@ -64,9 +64,14 @@ export function valuationFacts(standing: Standing, terms: Terms): Findings {
   if (dcf) sheet.add("valuation.cashFlowScale", assumed.scale);
   sheet.add("valuation.growth", assumed.growth);
   sheet.add("valuation.terminalGrowth", assumed.terminalGrowth, { source: "policy" });
+  const hindsight = asOf < terms.riskFreeAsOf;
   sheet.add("valuation.riskFree", riskFree, {
     source: "policy",
-    label: `Risk-free rate assumed for ${basis.currency}, set on ${terms.riskFreeAsOf}`,
+    label: `Risk-free rate for ${basis.currency}, the policy's assumption${hindsight ? "" : ` of ${terms.riskFreeAsOf}`} and not the day's rate`,
   });
+  if (hindsight) {
+    const reason = `The intrinsic value assumes a risk-free rate of ${formatPercent(riskFree)} for ${basis.currency}, which the policy set later and is not that of ${asOf}.`;
+    sheet.gaps.push({ topic: "valuation.riskFree", reason, serious: false, minor: true });
+  }
   return sheet;
 }

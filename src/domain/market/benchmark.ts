@@ -1,5 +1,7 @@
 import type { MARKET } from "../catalogue/market.js";
 import { daysBetween } from "../dates.js";
+import { seriesName } from "../display-names.js";
+import { exchangeOf } from "../exchanges.js";
 import type { FactSheet } from "../facts.js";
 import type { Bar } from "../snapshot/prices.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
@@ -17,9 +19,13 @@ export function addBenchmarkFacts(sheet: FactSheet<typeof MARKET>, snapshot: Sna
   const asOf = own.at(-1)?.date;
   const indexEnds = index?.closes.at(-1)?.date;
   if (!index || !indexEnds) {
+    const usual = exchangeOf(symbol)?.index;
+    const cause = usual
+      ? `No source has prices for the ${seriesName(usual)}`
+      : `${symbol} has no benchmark index`;
     sheet.gap(
       "market.excess3m",
-      `${symbol} has no benchmark index here, so there is no beta, market regime or return against the market.`,
+      `${cause}, so there is no beta, market regime or return against the market.`,
     );
     return;
   }
@@ -32,7 +38,7 @@ export function addBenchmarkFacts(sheet: FactSheet<typeof MARKET>, snapshot: Sna
   if (!asOf || daysBetween(asOf, last.date) > HOLIDAY_DAYS) {
     sheet.gap(
       "market.excess3m",
-      `The index ${index.symbol} has no close near ${last.date} (its last is of ${indexEnds}), so the market regime and returns against it are withheld.`,
+      `The ${seriesName(index.symbol)} has no close near ${last.date} (its last is of ${indexEnds}), so the market regime and returns against it are withheld.`,
     );
     return;
   }

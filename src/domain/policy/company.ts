@@ -151,7 +151,7 @@ export const valuationPolicy = z
       .prefault({}),
     growthYears: years(5),
     fadeYears: years(5),
-    /** For ever after, and never above the risk-free rate. */
+    /** For ever after, in dollars: more where rates are higher, and never above the risk-free rate. */
     terminalGrowth: rate.default(0.03),
     /** The least by which uneven cash flows are scaled. */
     minCashFlowScale: share(0.7),

@@ -20,6 +20,7 @@ export type Origin = z.infer<typeof originSchema>;
 /** Another company, for comparison. `currency` is its listing's. */
 export const peerSchema = z.object({
   symbol: z.string(),
+  name: z.string().optional(),
   /** True when the user named it, so that it counts whatever its industry. */
   named: z.boolean(),
   industry: z.string().optional(),

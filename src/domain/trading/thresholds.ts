@@ -14,10 +14,13 @@ export function isMeasured(check: Check): check is Measured {
   return check.value !== null && check.threshold !== null;
 }
 
+/** How far a figure is from its threshold, as a share of the larger: 0.5 when one is twice the other. */
+export function away({ value, threshold }: Measured): number {
+  return Math.abs(value - threshold) / (Math.max(Math.abs(value), Math.abs(threshold)) || 1);
+}
+
 /** The checks with this status, from the nearest to its threshold to the farthest, in proportion. */
 export function nearestFirst(checks: readonly Check[], status: Check["status"]): Measured[] {
-  const away = ({ value, threshold }: Measured): number =>
-    Math.abs(value - threshold) / (Math.max(Math.abs(value), Math.abs(threshold)) || 1);
   return checks
     .filter(isMeasured)
     .filter((check) => check.status === status)
@@ -30,10 +33,11 @@ export function crossing(check: Measured, dossier: Dossier): string {
   const read = check.evidence.find((id) => isClose(numberOf(dossier.facts, id), value));
   // What follows a comma in a fact's label qualifies it ("latest quarter only"), and would break the sentence.
   const label = read && dossier.facts[read]?.label.split(",")[0];
-  const name = `its ${midSentence(label && unit !== "count" ? label : check.label)}`;
+  const name = `its ${midSentence(label && unit !== "count" && read !== "fundamentals.score" ? label : check.label)}`;
   const [now, limit] = [formatValue({ value, unit }), formatValue({ value: threshold, unit })];
   if (now === limit) return `${name} moves past its limit of ${limit}, where it stands now`;
-  const [verb, past] = value > threshold ? ["falls", "under"] : ["rises", "above"];
+  const upTo = check.status === "fail" ? "at least" : "above";
+  const [verb, past] = value > threshold ? ["falls", "under"] : ["rises", upTo];
   const move = `${name} ${verb} from ${now} to ${past} ${limit}`;
   const close = numberOf(dossier.facts, "market.close");
   if (!close || !read || !PRICE_RATIOS.includes(read) || value <= 0) return move;

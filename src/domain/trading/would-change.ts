@@ -2,16 +2,19 @@ import type { Criterion, Flag } from "../checks.js";
 import type { Decision } from "../decision.js";
 import type { Dossier } from "../dossier.js";
 import { numberOf } from "../facts.js";
-import { formatMoney, formatPercent } from "../format.js";
+import { formatMoney, formatNumber, formatPercent } from "../format.js";
 import type { Mandate } from "../mandate.js";
 import type { Claim } from "../reports.js";
 import { listOf } from "../text.js";
 import type { Block } from "./blocks.js";
-import { crossing, isMeasured, midSentence, nearestFirst, withClose } from "./thresholds.js";
+import { away, crossing, isMeasured, midSentence, nearestFirst, withClose } from "./thresholds.js";
 import { claim } from "./verdict.js";
 
 /** The criteria that are a matter of taste, which the `open` thesis leaves out, and how each is named. */
 const DROPPED_BY_OPEN: Readonly<Record<string, string>> = { exUs: "ex-US", undiscovered: "undiscovered" };
+
+/** Nobody waits for a company to lose its following, so that is offered only when it is this near its limit. */
+const NEARLY_UNDISCOVERED = 0.2;
 
 type Verdict = Pick<Decision, "action" | "plan" | "merits"> & { blocks: readonly Block[] };
 
@@ -27,16 +30,26 @@ function candidates({ action, plan, merits, blocks }: Verdict, dossier: Dossier,
   const misfits = blocks.filter(({ id }) => Object.hasOwn(DROPPED_BY_OPEN, id));
   const faults = blocks.filter((block) => !misfits.includes(block));
   const remedies = (some: readonly Block[]): Claim[] => some.flatMap((block) => remedyFor(block, dossier));
-  const betterCase = [...(mandate.priceOnly ? [] : betterScore(dossier)), ...trend(dossier)];
+  const betterCase = [...(mandate.priceOnly ? [] : betterScore(action, blocks, dossier)), ...trend(dossier)];
   // Room in the account and fit to the thesis have no bearing on a sale.
   if (action === "SELL") return [...remedies(faults.filter(({ remedy }) => !remedy)), ...betterCase];
-  const unblocking = [...remedies(faults), ...openThesis(misfits, faults.length > 0, dossier)];
+  const unblocking = [...remedies(faults), ...openThesis(misfits, faults.length > 0, merits, dossier)];
   if (action === "BUY" || dossier.account.heldShares) {
     return [...exit(action, plan, dossier), ...nearestToFailing(dossier), ...unblocking];
   }
   // Lifting the blocks is enough only for a company that the council would buy.
   const wanted = merits === "attractive" && unblocking.length > 0;
-  return [...unblocking, ...(wanted ? remedies(misfits) : betterCase)];
+  return [
+    ...unblocking,
+    ...(wanted ? remedies(misfits.filter((block) => withinReach(block, dossier))) : betterCase),
+  ];
+}
+
+function withinReach({ id }: Block, { thesis }: Dossier): boolean {
+  const checks = thesis.criteria.find((one) => one.id === id)?.checks ?? [];
+  return (
+    id !== "undiscovered" || nearestFirst(checks, "fail").every((one) => away(one) <= NEARLY_UNDISCOVERED)
+  );
 }
 
 /** What must become true for a block to lift. */
@@ -47,10 +60,19 @@ function remedyFor({ id, evidence, remedy }: Block, dossier: Dossier): Claim[] {
   return text ? [claim(text, withClose(evidence), dossier)] : [];
 }
 
-function openThesis(misfits: readonly Block[], stillBlocked: boolean, dossier: Dossier): Claim[] {
+function openThesis(
+  misfits: readonly Block[],
+  stillBlocked: boolean,
+  merits: Verdict["merits"],
+  dossier: Dossier,
+): Claim[] {
   if (!misfits.length) return [];
   const names = listOf(misfits.map(({ id }) => DROPPED_BY_OPEN[id] as string));
-  const rest = stillBlocked ? "but a purchase would still be blocked" : "and nothing else forbids a purchase";
+  const unblocked =
+    merits === "attractive"
+      ? "and nothing else forbids a purchase"
+      : "but the council would still not buy it on its merits";
+  const rest = stillBlocked ? "but a purchase would still be blocked" : unblocked;
   const text = `The open thesis (--thesis open) drops the ${names} ${misfits.length > 1 ? "criteria" : "criterion"}, ${rest}.`;
   return [
     claim(
@@ -108,13 +130,38 @@ function nearestToFailing(dossier: Dossier): Claim[] {
   return [claim(text, withClose(nearest.evidence), dossier)];
 }
 
-function betterScore(dossier: Dossier): Claim[] {
-  return nearestFirst(dossier.score.items, "fail")
-    .slice(0, 2)
-    .map((item) => {
-      const text = `The score improves if ${crossing(item, dossier)}.`;
-      return claim(text, withClose(item.evidence), dossier);
-    });
+/** The two failed items nearest to passing, the score that either would give, and what that would do. */
+function betterScore(action: Verdict["action"], blocks: readonly Block[], dossier: Dossier): Claim[] {
+  const { value, items } = dossier.score;
+  // A price would have to more than halve for a multiple farther off than this, which is no remedy.
+  const near = nearestFirst(items, "fail")
+    .filter((item) => item.unit !== "multiple" || away(item) <= 0.5)
+    .slice(0, 2);
+  if (value === null || !near.length) return [];
+  const known = items.filter(({ status }) => status !== "unknown");
+  const better = (10 * (known.filter(({ status }) => status === "pass").length + 1)) / known.length;
+  const moves = listOf(
+    near.map((item) => crossing(item, dossier)),
+    "or",
+  );
+  const effect =
+    action === "SELL" ? "That would weaken the case for selling." : effectOf(better, blocks, dossier);
+  const text = `The score goes from ${formatNumber(value, 1)} to ${formatNumber(better, 1)} if ${moves}. ${effect}`;
+  return [claim(text, withClose(["fundamentals.score", ...near.flatMap((item) => item.evidence)]), dossier)];
+}
+
+function effectOf(score: number, blocks: readonly Block[], { thesis }: Dossier): string {
+  const lifted = ({ id }: Block): boolean =>
+    thesis.criteria.some(
+      (criterion) =>
+        criterion.id === id &&
+        criterion.checks.some(
+          (check) => check.id === "score" && check.status === "fail" && score >= (check.threshold ?? 0),
+        ) &&
+        criterion.checks.every((check) => check.id === "score" || check.status !== "fail"),
+    );
+  if (!blocks.every(lifted)) return "That alone would not change the verdict.";
+  return `${blocks.length ? "That would meet the thesis" : "No rule forbids a purchase"}, so it could tip the verdict.`;
 }
 
 /** The average that the close must cross to turn the trend: the highest one above it, or else the longest. */

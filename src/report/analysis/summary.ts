@@ -67,7 +67,8 @@ export function risksOf(analysis: Analysis, said: Said): Span[] {
 
 /** The weightiest gaps first, and each reason once. */
 export function gapsOf({ gaps }: Analysis): Gap[] {
-  const weight = ({ serious, topic }: Gap) => 2 * Number(serious) + Number(CORE_AREAS.has(areaOf(topic)));
+  const weight = ({ serious, minor, topic }: Gap) =>
+    minor ? -1 : 2 * Number(serious) + Number(CORE_AREAS.has(areaOf(topic)));
   const ranked = gaps.toSorted((a, b) => weight(b) - weight(a));
   return ranked.filter((gap, index) => ranked.findIndex(({ reason }) => reason === gap.reason) === index);
 }

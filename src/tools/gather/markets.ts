@@ -1,5 +1,6 @@
 import { STALE_DAYS } from "../../domain/bars.js";
 import { daysBetween } from "../../domain/dates.js";
+import { seriesName } from "../../domain/display-names.js";
 import { exchangeOf } from "../../domain/exchanges.js";
 import type { Gap } from "../../domain/facts.js";
 import type { Close, Rates, Series } from "../../domain/snapshot/prices.js";
@@ -25,7 +26,9 @@ async function gatherSeries(
   }
   const outages = outagesIn(found.answers);
   return {
-    gaps: outages ? [{ topic, reason: `${symbol} could not be fetched: ${outages}.`, serious: false }] : [],
+    gaps: outages
+      ? [{ topic, reason: `The ${seriesName(symbol)} could not be fetched: ${outages}.`, serious: false }]
+      : [],
   };
 }
 

@@ -1,6 +1,8 @@
 import type { Part } from "../../domain/contracts/source.js";
+import { sourceName } from "../../domain/display-names.js";
 import type { Gap } from "../../domain/facts.js";
 import { listOf } from "../../domain/text.js";
+import { HttpFailure } from "../http/failure.js";
 import type { Answer } from "./roster.js";
 
 /** Each part's name for a reader and the area that misses it, the weightiest first. */
@@ -23,22 +25,30 @@ const PARTS: Readonly<Record<Part, readonly [name: string, topic: string]>> = {
   options: ["options", "options"],
   shortInterest: ["short interest", "shortInterest"],
 };
+/** Where one of these matters, its absence from every source is a gap of its own. */
+const PRESS: ReadonlySet<Part> = new Set(["headlines", "posts", "pageViews"]);
 const ORDER = Object.keys(PARTS);
 
-/** "yahoo is unavailable (no connection)"; empty when nothing failed. */
+/** "Yahoo is unavailable (no connection)"; empty when nothing failed. */
 export function outagesIn(answers: readonly Answer[]): string {
   return listOf(
-    answers.flatMap(({ source, failure }) => (failure ? `${source} is unavailable (${failure.cause})` : [])),
+    answers.flatMap(({ source, failure }) =>
+      failure ? `${sourceName(source)} is unavailable (${failure.cause})` : [],
+    ),
   );
 }
 
 /** One gap for each source and cause, in an order that does not depend on which answered first. */
 export function outageGaps(answers: readonly Answer[], hasStatements: boolean): Gap[] {
   const outages = new Map<string, Part[]>();
+  const weighty = new Set<string>();
   const inOrder = answers.toSorted((a, b) => ORDER.indexOf(a.part) - ORDER.indexOf(b.part));
   for (const { source, part, failure } of inOrder) {
     if (!failure) continue;
-    const outage = `${source} was unavailable (${failure.cause})`;
+    const outage = `${sourceName(source)} was unavailable (${failure.cause})`;
+    // A refused key is the user's to mend, so it is never minor.
+    const refused = failure.error instanceof HttpFailure && failure.error.kind === "refused";
+    if (refused || !PRESS.has(part)) weighty.add(outage);
     outages.set(outage, [...(outages.get(outage) ?? []), part]);
   }
   return [...outages].map(([outage, parts]) => ({
@@ -48,5 +58,6 @@ export function outageGaps(answers: readonly Answer[], hasStatements: boolean): 
       "or",
     )}.`,
     serious: !hasStatements && parts.includes("statements"),
+    ...(!weighty.has(outage) && { minor: true }),
   }));
 }

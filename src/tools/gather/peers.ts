@@ -52,10 +52,12 @@ export async function gatherPeers(
         roster.inTurn("profile", about, sources("profile")),
         roster.inTurn("metrics", about, sources("metrics")),
       ]);
-      const { industry, currency = exchangeOf(symbol)?.currency } = foundIn(profiles) ?? {};
+      const { name, industry, currency = exchangeOf(symbol)?.currency } = foundIn(profiles) ?? {};
       const metrics = foundIn(figures);
       const peer =
-        metrics && currency ? { symbol, named, ...(industry && { industry }), currency, metrics } : undefined;
+        metrics && currency
+          ? { symbol, ...(name && { name }), named, ...(industry && { industry }), currency, metrics }
+          : undefined;
       return { symbol, peer, cause: figures.find((answer) => answer.failure)?.failure?.cause };
     }),
   );

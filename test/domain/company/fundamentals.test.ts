@@ -260,3 +260,49 @@ describe("a bank", () => {
     expect(withFigures(lender, { profile: undefined }).value("kind")).toBe("a bank or insurer");
   });
 });
+
+describe("a vendor's figures", () => {
+  const given = (rest) => assess({ statements: [], metrics: [vendor(rest)] });
+
+  it("give no more equity than its own debt to equity implies", () => {
+    const equity = (debtToEquity) =>
+      given({ bookValuePerShare: 5.5, totals: { revenue: 800, debt: 100 }, ratios: { debtToEquity } }).value(
+        "equity",
+      );
+    expect([equity(0.2), equity(0.16)]).toEqual([500, 550]);
+  });
+
+  it("name a yield that rests on a dividend well above last year's", () => {
+    const paying = (payout) =>
+      given({ eps: 1, dividendPerShare: 0.6, ratios: { dividendYield: 0.06, payout } });
+    expect(paying(0.4).value("dividendYield")).toBe(0.06);
+    expect(paying(0.4).reasons).toContain("the last year's dividends yield 4%");
+    expect(paying(0.55).reasons).not.toContain("yield");
+  });
+
+  it("are ignored when their period has not ended", () => {
+    const { value } = assess({
+      metrics: [vendor({ periodEnd: "2026-03-31", marketValue: 3000, ratios: { roe: 0.9 } })],
+    });
+    expect([value("period"), value("pe"), value("roe")]).toEqual(["2024-12-31", 10, 0.2]);
+  });
+
+  it("name growth that is only a quarter's", () => {
+    const growing = (growthSpan) =>
+      given({ growthSpan, totals: { revenue: 800 }, ratios: { revenueGrowth: 0.04, epsGrowth: -0.1 } });
+    expect(growing("quarter").reasons).toContain("Growth in revenue and EPS is the latest quarter's");
+    expect(growing(undefined).reasons).not.toContain("Growth in");
+  });
+});
+
+it("dates a ratio by its own period when the newest one lacks a line", () => {
+  const statements = [
+    year("2023-12-31"),
+    year("2024-12-31", { interestExpense: undefined, operatingIncome: 200 }),
+  ];
+  expect(assess({ statements }).facts["fundamentals.interestCover"]).toMatchObject({
+    value: 14,
+    asOf: "2023-12-31",
+    label: expect.stringContaining("as of 2023-12-31"),
+  });
+});

@@ -184,7 +184,19 @@ describe("peers", () => {
   it("count from another industry only when named", () => {
     const stranger = (named) => assess({ peers: [...two, peer("C.L", 10, { industry: "Steel", named })] });
     expect([stranger(false).value("peers.pe"), stranger(true).value("peers.pe")]).toEqual([undefined, 5]);
-    expect(stranger(false).reasons).toContain("(found: A.L and B.L)");
+    expect(stranger(false).reasons).toContain("only A.L and B.L could be used. Name more with --peers.");
+  });
+
+  it("count a company once, and never the subject's own second listing", () => {
+    const median = (...more) => assess({ peers: [...two, ...more] }).value("peers.pe");
+    expect(median(peer("SELF.DE", 100, { name: profile().name }))).toBeUndefined();
+    // P/Es of 4, 5 and 10; the second class would make the median 7.5.
+    expect(median(peer("C-A.L", 100, { name: "C plc" }), peer("C-B.L", 100, { name: "C PLC" }))).toBe(5);
+  });
+
+  it("are not asked of the reader for a past day, when naming them would not help", () => {
+    expect(assess().reasons).toContain("--peers");
+    expect(assess({ origin: "asOf" }).reasons).not.toContain("--peers");
   });
 
   it("need three values for each median, in a currency that can be converted", () => {

@@ -80,6 +80,34 @@ describe("intrinsic value", () => {
     ]);
   });
 
+  it("gives by residual income what the dividends are worth", () => {
+    // Next year's profit of 103 less the 15 that equity of 500 needs to grow 3%, at 10% less 3%.
+    const { value } = assess({ statements }, terms({ growth: 0.03, terminalGrowth: 0.03 }));
+    expect(value("valuation.residualIncome")).toBeCloseTo(88 / 0.07 / 100, 6);
+  });
+
+  it.each([
+    [0.015, {}, 0.015],
+    [0.045, {}, 0.03],
+    [0.065, {}, 0.05],
+    [0.14, {}, 0.125],
+    [0.14, { maxDiscountRate: 0.1 }, 0.07],
+  ])("at a risk-free rate of %d with %j, grows for ever at %d", (GBP, more, growth) => {
+    const { value } = assess({ statements }, { policy: { valuation: { riskFree: { GBP }, ...more } } });
+    expect(value("valuation.terminalGrowth")).toBeCloseTo(growth, 9);
+  });
+
+  it("says that its risk-free rate is an assumption, and names one set after the day as a gap", () => {
+    const setOn = (riskFreeAsOf) => assess({ statements }, terms({ riskFreeAsOf }));
+    const [later, earlier] = [setOn("2025-06-01"), setOn("2025-01-02")];
+    expect(later.facts["valuation.riskFree"].label).toMatch(
+      /the policy's assumption and not the day's rate$/,
+    );
+    expect(later.reasons).toContain("4.5% for GBP, which the policy set later and is not that of 2025-03-14");
+    expect(earlier.facts["valuation.riskFree"].label).toContain("assumption of 2025-01-02");
+    expect(earlier.reasons).not.toContain("risk-free");
+  });
+
   it("needs a risk-free rate for the statements' currency, which the user can add", () => {
     const lira = {
       statements: [year("2024-12-31", {}, { currency: "TRY" })],

@@ -44,9 +44,38 @@ describe("what would change the verdict", () => {
     const famous = aSnapshot({ coverage: { source: "test", analysts: 22 } });
     expect(changes(famous).said).toEqual([
       "The open thesis (--thesis open) drops the undiscovered criterion, and nothing else forbids a purchase.",
-      expect.stringContaining("its analyst coverage falls from 22 to under 15"),
     ]);
     expect(changes(famous, { policy: { thesis: { preset: "open" } } }).action).toBe("BUY");
+  });
+
+  it("offers a loss of coverage only to a company that is near the limit", () => {
+    const { said } = changes(aSnapshot({ coverage: { source: "test", analysts: 16 } }));
+    expect(said[1]).toContain("its analyst coverage falls from 16 to under 15");
+  });
+
+  it("says when neither the open thesis nor a better score would be enough", () => {
+    const { said } = changes(
+      aSnapshot({ coverage: { source: "test", analysts: 22 } }),
+      { policy: { score: { minOperatingMargin: 0.16 } } },
+      { ...manager({ action: "HOLD" }), researchManager: { recommendation: "HOLD" } },
+    );
+    expect(said[0]).toContain("but the council would still not buy it on its merits");
+    expect(said[1]).toMatch(/^The score goes from .* That alone would not change the verdict\.$/);
+  });
+
+  it("says when one more item would lift the score past the thesis's minimum", () => {
+    const score = { minOperatingMargin: 0.16 };
+    const { value } = deriveDossier(aSnapshot(), aMandate({ policy: { score } })).score;
+    const said = (minScore) =>
+      changes(
+        aSnapshot(),
+        { policy: { score, thesis: { minScore } } },
+        { researchManager: { recommendation: "HOLD" } },
+      ).said;
+    expect(said(value + 0.5)[0]).toBe(
+      `"Value to growth" passes if its score rises from ${value} to at least ${value + 0.5}.`,
+    );
+    expect(said(value + 0.5)[1]).toContain("That would meet the thesis, so it could tip the verdict.");
   });
 
   it("gives a BUY its stop and the threshold that is nearest to failing", () => {
@@ -62,13 +91,19 @@ describe("what would change the verdict", () => {
     );
   });
 
-  it.each(["HOLD", "SELL"])("gives an unblocked %s the failing score items and the trend", (action) => {
+  it.each([
+    ["HOLD", "could tip the verdict."],
+    ["SELL", "weaken the case for selling."],
+  ])("gives an unblocked %s the failing score items and the trend", (action, effect) => {
     const { said } = changes(
       aSnapshot(),
       { policy: { score: { minOperatingMargin: 0.16 } } },
       manager({ action }),
     );
-    expect(said[0]).toBe("The score improves if its operating margin rises from 15% to above 16%.");
+    expect(said[0]).toMatch(
+      /^The score goes from [\d.]+ to [\d.]+ if its operating margin rises from 15% to at least 16%/,
+    );
+    expect(said[0]).toContain(effect);
     expect(said.at(-1)).toMatch(/^A close (under|above) the \d+-day average of GBP/);
   });
 });

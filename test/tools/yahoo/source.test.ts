@@ -167,7 +167,7 @@ describe("the summary", () => {
       "KEST.L",
       request,
     );
-    expect(gaps.filter(({ reason }) => /yahoo.*web page/.test(reason))).toHaveLength(1);
+    expect(gaps.filter(({ reason }) => /Yahoo.*web page/.test(reason))).toHaveLength(1);
   });
 });
 
@@ -191,7 +191,7 @@ describe("a run ends", () => {
   it("with one line when there is no network", async () => {
     const { data } = market({}, { fetch: async () => Promise.reject(new TypeError("fetch failed")) });
     await expect(data.snapshot("KEST.L", request)).rejects.toThrow(
-      /^No prices for KEST.L: yahoo is unavailable \(no connection\)\. Check the network.*$/,
+      /^No prices for KEST.L: Yahoo is unavailable \(no connection\)\. Check the network.*$/,
     );
   });
 
