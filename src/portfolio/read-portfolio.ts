@@ -11,7 +11,9 @@ import { badFile, parseFile } from "./files/text.js";
  */
 export function readPortfolio(path: string, warn?: (message: string) => void): Promise<Portfolio> {
   return parseFile(path, warn, async (text, note) => {
-    const portfolio = /^\s*[[{]/.test(text) ? parsePositionsJson(text) : await parsePositions(text, note);
+    const portfolio = /^\s*(\/\/.*\n\s*)?[[{]/.test(text)
+      ? parsePositionsJson(text)
+      : await parsePositions(text, note);
     if (portfolio.holdings?.length || portfolio.cash) return portfolio;
     throw badFile("It lists no holdings and no cash. Add a row for each.");
   });

@@ -7,6 +7,9 @@ import { badFile, parseFile, parseJson } from "./files/text.js";
 import { asList } from "./pool.js";
 
 const MAX_TICKERS = 100_000;
+/** The forms in which one ticker has spaces: "VOLV B.ST", and "700 HK Equity" or "LON: VOD". */
+const WITH_CLASS = /^[A-Z]+ [A-Z](\.[A-Z]+)?$/i;
+const WITH_VENUE = /^\S+( [A-Z])? [A-Z]{2}( equity)?$|^[A-Z]+ ?: ?\S+$/i;
 
 interface Item {
   text: string;
@@ -31,8 +34,8 @@ export function distinctTickers(tickers: Iterable<string>): string[] {
 function wordsOf(cell: string, onlyLine: boolean): string[] {
   const words = cell.split(/\s+/, MAX_TICKERS + 1);
   const asTickers = onlyLine || words.every((word) => word === word.toUpperCase() || word.includes("."));
-  if (words.length < 2 || !asTickers || /^\S+ [A-Z]$/i.test(cell) || spelling(cell)) return [cell];
-  return words;
+  const single = WITH_CLASS.test(cell) || (WITH_VENUE.test(cell) && spelling(cell));
+  return asTickers && !single ? words : [cell];
 }
 
 function listed(text: string): Item[] {

@@ -32,9 +32,14 @@ export async function withTally<Result>(
   }
 }
 
+/** Sets the exit code that this failure would have had alone. */
+export function countFailure({ code, reason }: Unjudged): void {
+  failLater(code && isInputError(new CouncilError(code, reason)) ? 2 : 1);
+}
+
 export function reportFailure(failure: Unjudged): void {
   notify(reasonFor(failure));
-  failLater(failure.code && isInputError(new CouncilError(failure.code, "")) ? 2 : 1);
+  countFailure(failure);
 }
 
 /**

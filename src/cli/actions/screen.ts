@@ -6,7 +6,7 @@ import type { ScreenFlags } from "../commands/screen.js";
 import { notify } from "../output.js";
 import { withSession } from "../session.js";
 import { tickersFrom } from "../tickers.js";
-import { presentTable, reportFailure, runBatch, withTally } from "./batch.js";
+import { countFailure, presentTable, runBatch, withTally } from "./batch.js";
 
 export async function screen(args: readonly string[], flags: ScreenFlags): Promise<void> {
   const { screener, count, top = 0, concurrency } = flags;
@@ -30,7 +30,10 @@ export async function screen(args: readonly string[], flags: ScreenFlags): Promi
     const screening = await withTally(tickers.length, ({ onDone }) =>
       screenTickers(council, tickers, { policy, asOf, fresh, signal, concurrency, onDone }),
     );
-    screening.failures.forEach(reportFailure);
+    const { failures } = screening;
+    failures.forEach(countFailure);
+    if (failures.length)
+      notify(`${failures.length} of ${tickers.length} could not be screened. The result says why.`);
 
     const best = screening.rows.flatMap(({ passed, symbol }) => (passed ? [symbol] : [])).slice(0, top);
     if (best.length < top)
@@ -52,7 +55,7 @@ export async function screen(args: readonly string[], flags: ScreenFlags): Promi
           }));
           const document = screeningDocument(screening, verdicts);
           return presentTable(
-            { document, json: [...ranked, ...screening.failures], csv: screeningCsv(screening, verdicts) },
+            { document, json: [...ranked, ...failures], csv: screeningCsv(screening, verdicts) },
             flags,
           );
         },

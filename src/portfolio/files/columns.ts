@@ -27,6 +27,10 @@ export function keyOf(title: string): string {
     .replace(/[^a-z]/g, "");
 }
 
+/** Not "Total SA" or "Total System Services", which are companies. */
+const TOTAL =
+  /^((\w+ )?(sub ?-?)?totals?( (of|for) .*|( (market|account|portfolio|holdings|positions|value|cost))*)|sum(me)?|gesamt|totaal|totale):?$/i;
+
 const FIELDS = Object.entries(TITLES).map(([field, titles]) => [field, titles.split(" ")] as const);
 
 export function columnsOf(header: readonly string[]): Columns {
@@ -59,14 +63,12 @@ export function isTransactionsHeader(header: readonly string[]): boolean {
 
 /** The label of a row that adds up others. */
 export function isTotal(label: string): boolean {
-  return (
-    /^((\w+ )?(sub ?-?)?totals?|sum(me)?|gesamt|totaal|totale)(:|\s|$)/i.test(label) && !/^SUM$/.test(label)
-  );
+  return TOTAL.test(label) && label !== "SUM";
 }
 
 /** The label of a cash balance: "Cash", "Cash (EUR)", "USD cash", or a broker's words for it. */
 export function isCash(label: string): boolean {
-  return /^(([a-z]{3} )?cash([ :(]+[a-z]{3}\)?| balance| (&|and) .+)?|pending activity|[a-z]+\*\*|\$\$cash)$/i.test(
+  return /^(([a-z]{3} )?cash([ :(]+[a-z]{3}\)?| balance| (&|and) .+)?|pending activity|[a-z]+\*\*|\$\$cash)[.:]?$/i.test(
     label,
   );
 }

@@ -26,13 +26,21 @@ export interface Dialect {
 
 const QUOTED_IN_HUNDREDTHS = new Set(["GBP", "ZAR", "ILS"]);
 const OPTION = /^-?[A-Z.]+ ?\d{6}[CP][\d.]+$|^\S+ \d\d\/\d\d\/\d{4} [\d.]+ [CP]$|^(CALL|PUT) .*\d/i;
+const CURRENCY = /^(USD|EUR|GBP|CHF|JPY|CAD|AUD|HKD|INR)$/i;
 const CUSIP = /^\d{3}[A-Z\d]{5}\d$/i;
 
+/** Cash is never priced, except at 1 or at its own amount. */
+function hasPrice({ shares, price, purchasePrice }: Entry): boolean {
+  return [price, purchasePrice].some(
+    (cell) => isAmount(cell) && cell !== shares && !/^\D*[01]([.,]0+)?\D*$/.test(cell),
+  );
+}
+
 /** CASH is also a US bank's ticker, whose row has a price. */
-export function isCashEntry({ ticker, description, shares, price, purchasePrice }: Entry): boolean {
-  const priced = [price, purchasePrice].some((cell) => isAmount(cell) && !/^\D*[01]([.,]0+)?\D*$/.test(cell));
-  if (/^cash$/i.test(ticker) && priced && isAmount(shares) && !isAmount(description)) return false;
-  return isCash(ticker) || isCash(ticker ? "" : description);
+export function isCashEntry(entry: Entry): boolean {
+  const { ticker, description, shares } = entry;
+  if (ticker === "CASH" && hasPrice(entry) && isAmount(shares) && !isAmount(description)) return false;
+  return isCash(ticker || description);
 }
 
 /** A cash row's balance in major units, or undefined when it gives none. */
@@ -113,6 +121,8 @@ export function holdingOf(
   if (!entry.ticker) throw badFile(`${quoted(label)} has no ticker. Add one, or remove the row.`);
   if (shares.value < 0)
     throw badFile(`${quoted(label)} is held short, and the council is long only. Remove the row.`);
+  if (CURRENCY.test(label) && !hasPrice(entry))
+    throw badFile(`${quoted(label)} could be cash or a listing. Write "Cash ${label}" or "${label}.US".`);
   const holding = { ticker: parseTicker(entry.ticker), shares: shares.value };
   const purchasePrice = pricePaid(entry, holding, dialect, warn);
   return purchasePrice === undefined ? holding : { ...holding, purchasePrice };

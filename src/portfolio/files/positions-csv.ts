@@ -73,8 +73,8 @@ export async function parsePositions(text: string, warn?: Warn): Promise<Portfol
     const [first = "", second] = row.cells.filter(Boolean);
     const entry = entryOf(row);
     if (isTotal(entry.ticker || first)) return;
-    if (!second && (HEADING.test(first) || (next && isPositionsHeader(next.cells) && /\s/.test(first))))
-      return;
+    const titlesAccount = next && isPositionsHeader(next.cells) && /\s/.test(first) && !isCashEntry(entry);
+    if (!entry.shares && !entry.value && (HEADING.test(first) || titlesAccount)) return;
     if (first.startsWith("#") || (!second && isRemark(first))) {
       note(`${quoted(first)} is not a holding, so it is left out.`);
     } else if (EVENT.test(entry.kind)) {

@@ -13,7 +13,11 @@ export interface Row {
 }
 
 /** Without a spreadsheet's wrapping for text that looks like a number: `="0700.HK"` or `'0700.HK`. */
-const bare = (cell: string): string => cell.trim().replace(/^="(.*)"$|^'(.*?)'?$/, "$1$2");
+const bare = (cell: string): string =>
+  cell
+    .normalize("NFKC")
+    .trim()
+    .replace(/^="(.*)"$|^'(.*?)'?$/, "$1$2");
 
 async function split(text: string, delimiter: string): Promise<Row[]> {
   const { parse } = await import("csv-parse/sync");

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { stripVTControlCharacters } from "node:util";
 import { CouncilError, messageOf } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
 
@@ -62,8 +63,10 @@ export async function parseFile<Content>(
   const bytes = await bytesOf(path).catch((error: NodeJS.ErrnoException) => {
     throw badFile(`Cannot read ${name}: ${CAUSES[error.code ?? ""] ?? messageOf(error)}`);
   });
-  const text = decode(bytes)
+  const text = stripVTControlCharacters(decode(bytes))
     .replace(/\r+\n?/g, "\n")
+    // The fence round a table that was copied from a chat or a README.
+    .replace(/^```\w*$/gm, "")
     .replace(/[\ufeff\u200b-\u200f]/g, "");
   if (text.includes("\0") || text.startsWith("%PDF"))
     throw badFile(`Cannot read ${name}: it is not text. If it is a workbook, save it as CSV.`);

@@ -1,7 +1,7 @@
 import type { CouncilEvent } from "../../domain/events.js";
 import { formatNumber } from "../../domain/format.js";
 import { totalUsage } from "../../domain/turns.js";
-import { costOf } from "../analysis/wording.js";
+import { costOf, counted } from "../analysis/wording.js";
 
 const REDRAW_MS = 250;
 const LOG_EVERY_MS = 5000;
@@ -58,12 +58,7 @@ export function createTally(stream: NodeJS.WriteStream, total: number): Tally {
     stop() {
       clearInterval(timer);
       clear();
-      if (usage.calls)
-        stream.write(
-          `${line()
-            .replace(" so far", "")
-            .replace(/ · about .* left/, "")}\n`,
-        );
+      if (usage.calls) stream.write(`${counted(usage.calls, "model call")} · ${costOf(usage.costUsd)}\n`);
     },
   };
 }
