@@ -42,7 +42,11 @@ export async function withSession(
   // The demo shows the same three verdicts to everyone.
   const fictional = Array.isArray(fixed.sources) && fixed.sources.some((source) => source.fictional);
   const settings = fictional ? {} : await loadSettings(flags.settings);
-  const options = await councilOptions(flags, settings);
+  // A command that asks no model must not need the keys of those in the settings.
+  const options = await councilOptions(
+    fixed.model === "rules" ? { ...flags, model: "rules" } : flags,
+    settings,
+  );
   const run = await runOptions(flags, settings);
   const store =
     "store" in fixed

@@ -176,6 +176,7 @@ it.each([
   ["facts", {}, /ticker/],
   ["compare", { tickers: Array(11).fill("KESTREL.L") }, /10/],
   ["screen", {}, /^BAD_OPTION: Give tickers/],
+  ["screen", { screener: "day_gainers", asOf: "2024-05-10" }, /^BAD_OPTION: .*today's companies/],
   ["history", {}, /^STORE_FAILED: /],
   ["score", {}, /^STORE_FAILED: /],
 ])("%s answers %j with a tool error", async (name, input, message) => {

@@ -9,7 +9,7 @@ import { cliCommand, hasRecordings, replay, scratchFolder, sharedPath } from "..
 async function hostOn(day, home, rig = []) {
   const client = new Client({ name: "host", version: "1" });
   const strays = [];
-  client.onerror = (error) => error.message.includes("progress") || strays.push(error);
+  client.onerror = (error) => strays.push(error);
   const transport = new StdioClientTransport({
     command: sharedPath("replay", "run"),
     args: ["--day", day, ...rig, "--", ...cliCommand, "mcp"],

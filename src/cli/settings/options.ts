@@ -21,9 +21,9 @@ function policyOf({ risk, thesis }: Flags, settings: LoadedSettings): PolicyInpu
   );
 }
 
-async function memoryOf({ memory }: LoadedSettings): Promise<CouncilOptions["memory"]> {
+async function memoryOf({ model }: Flags, { memory }: LoadedSettings): Promise<CouncilOptions["memory"]> {
   if (memory?.recall === false) return false;
-  if (!memory?.embedder) return undefined;
+  if (!memory?.embedder || model === "rules") return undefined;
   const { embedderFor } = await import("../../models/embedders.js");
   return { embedder: embedderFor(memory.embedder, { env: process.env }) };
 }
@@ -50,7 +50,7 @@ export async function councilOptions(flags: Flags, settings: LoadedSettings): Pr
     rateLimit: Object.keys(rateLimit).length ? rateLimit : undefined,
     prices: models.prices,
     prompts: settings.prompts,
-    memory: await memoryOf(settings),
+    memory: await memoryOf(flags, settings),
     policy: policyOf(flags, settings),
   });
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type PolicyInput, policySchema } from "../../domain/policy/policy.js";
 import { RISK_PROFILES, type RiskProfile } from "../../domain/policy/profiles.js";
 import { reportSchemas } from "../../domain/reports.js";
+import { listOf } from "../../domain/text.js";
 import { ADDED_ANALYSTS } from "../../nodes/analysts/index.js";
 
 const added = ADDED_ANALYSTS.map(({ name }) => name);
@@ -28,7 +29,12 @@ export const settingsSchema = section({
   }).describe("The account that orders are sized for."),
   mode: z.enum(["quick", "deep"]).describe("Small models and one round of each debate, or large and two."),
   consultant: z.boolean().describe("Add a second opinion from another vendor."),
-  analysts: z.array(z.enum([...added, "all"])).describe("Analysts to seat beside the first four."),
+  analysts: z
+    .union(
+      [z.literal("all"), z.array(z.enum([...added, "all"]))],
+      `expected "all", or a list from ${listOf(added)}`,
+    )
+    .describe("Analysts to seat beside the first four."),
   debateRounds: z.int().min(1).max(5).describe("Rounds between bull and bear, in place of the mode's."),
   sizingRounds: z.int().min(1).max(4).describe("Rounds among the risk seats, in place of the mode's."),
   votes: z.int().min(1).max(9).describe("How many times the portfolio manager is asked."),

@@ -52,6 +52,12 @@ export const screenTool = defineTool({
   }),
   async answer({ tickers, screener, limit, ...terms }, call) {
     if (!tickers.length && !screener) throw new CouncilError("BAD_OPTION", "Give tickers, or a screener.");
+    if (screener && terms.asOf) {
+      throw new CouncilError(
+        "BAD_OPTION",
+        "A screener lists today's companies, which asOf cannot know. Give tickers instead.",
+      );
+    }
     const { policy, asOf, fresh, signal } = runOf(terms, call);
     const count = MOST_TICKERS - tickers.length;
     const found =

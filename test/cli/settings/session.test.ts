@@ -166,6 +166,13 @@ describe("a session", () => {
     });
   });
 
+  it("needs none of the file's keys when rules take the seats", async () => {
+    vi.stubEnv("OPENAI_API_KEY", undefined);
+    await expect(sessionOf()).rejects.toThrow("OPENAI_API_KEY");
+    expect((await sessionOf({ model: "rules" })).options.memory).toBeUndefined();
+    expect((await sessionOf({}, { model: "rules" })).chamber.lineUp.models.bear).toBe("rules");
+  });
+
   it("never reads the file's capital in another currency", async () => {
     await expect(sessionOf({ currency: "EUR" })).rejects.toThrow(
       "JPY 5 million. With --currency EUR, give --capital",
