@@ -6,9 +6,9 @@ import { seal } from "../graph/conclude.js";
 import { buildGraph } from "../graph/graph.js";
 import { type AnalyzeOptions, runToEnd } from "../graph/run.js";
 
-/** An id for an analysis that is still to be made. */
+/** An id for an analysis that is still to be made. It has a letter, since BullMQ refuses an id of digits alone. */
 export function reserveId(): string {
-  return randomBytes(8).toString("hex");
+  return `${randomBytes(8).toString("hex").slice(1)}a`;
 }
 
 /**
