@@ -78,6 +78,8 @@ export function caveatsOf(
     lacking(coverage.withoutStatements, "blocked for want of statements"),
     lacking(coverage.withoutRate, "blocked for want of an exchange rate"),
     lacking(coverage.skipped, "skipped for want of prices"),
+    coverage.shortOfCash > 0 &&
+      `Cash ran short for ${counted(coverage.shortOfCash, "purchase")}. Which listings get it is drawn by lot, so another --seed can give a very different result.`,
     failed.length > 0 &&
       `Twins stood in for a model that failed: ${named(failed.map(({ label, degraded }) => `${label} (${counted(degraded, "decision")})`))}.`,
     ...gapsInMarket(market, result.to),

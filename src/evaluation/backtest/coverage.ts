@@ -11,6 +11,7 @@ export class Coverage {
   readonly asked = new Set<string>();
   fictional = false;
   degraded = 0;
+  private shortOfCash = 0;
   private readonly skipped = new Map<string, { dates: number; reason: string }>();
   private readonly withoutStatements = new Map<string, number>();
   private readonly withoutRate = new Map<string, number>();
@@ -22,7 +23,11 @@ export class Coverage {
     this.skipped.set(symbol, { dates: dates + (known?.dates ?? 0), reason: known?.reason ?? reason });
   }
 
-  count({ dossier: { instrument, account, thesis, facts, origin }, turns }: Judgement): void {
+  count({ dossier: { instrument, account, thesis, facts, origin }, turns, decision }: Judgement): void {
+    const refused =
+      decision.overrides.some(({ from }) => from === "BUY") &&
+      decision.blockedBy.some(({ id }) => id === "cash");
+    this.shortOfCash += Number(refused || decision.order?.limitedBy === "cash");
     this.fictional ||= origin === "demo";
     this.degraded += Number(turns.some((turn) => turn.failure));
     for (const turn of turns) if (turn.model) this.asked.add(turn.seat);
@@ -47,6 +52,7 @@ export class Coverage {
         .sort((a, b) => (a.symbol < b.symbol ? -1 : 1)),
       withoutStatements: bySymbol(this.withoutStatements),
       withoutRate: bySymbol(this.withoutRate),
+      shortOfCash: this.shortOfCash,
       untested: [...this.untested]
         .map(([check, decisions]) => ({ check, decisions }))
         .sort((a, b) => b.decisions - a.decisions),

@@ -28,7 +28,11 @@ export type Judge = (symbol: string, options: RunOptions, signal?: AbortSignal) 
 export function councilJudge(chamber: Chamber): Judge {
   const graph = buildGraph(chamber, { checkpointer: false });
   return async (symbol, options, signal) => {
-    const analysis = await runToEnd(graph, symbol, { ...options, signal });
+    // A signal for each run, since LangGraph leaves a listener on the one that it is given.
+    const analysis = await runToEnd(graph, symbol, {
+      ...options,
+      signal: signal && AbortSignal.any([signal]),
+    });
     return { dossier: analysis, turns: analysis.turns, decision: analysis.decision };
   };
 }

@@ -57,6 +57,8 @@ export interface Backtest {
     /** Dates on which no purchase was possible for want of statements, or of an exchange rate. */
     withoutStatements: { symbol: string; dates: number }[];
     withoutRate: { symbol: string; dates: number }[];
+    /** Purchases that were cut or refused for want of cash. */
+    shortOfCash: number;
     /** The thesis's checks that could not be made, apart from the dates without statements. */
     untested: { check: string; decisions: number }[];
   };

@@ -130,7 +130,7 @@ it("changes no decision up to a date, whatever happens to the data after it", as
     }),
   };
   const symbols = [...Object.keys(aWorld()), "LATE"];
-  const seen = { orders: 0, differing: 0 };
+  const seen = { onPrices: 0, onAccounts: 0, differing: 0 };
   const arbitraries = [
     fc.integer({ min: 1, max: 1000 }),
     fc.integer({ min: 30, max: 150 }),
@@ -169,12 +169,14 @@ it("changes no decision up to a date, whatever happens to the data after it", as
       ];
       const upTo = (rows) => rows.filter((row) => row.date <= date);
       expect(upTo(later.decisions)).toEqual(upTo(before.decisions));
-      seen.orders += upTo(before.decisions).filter(({ order }) => order).length;
+      seen[priceOnly ? "onPrices" : "onAccounts"] += upTo(before.decisions).filter(
+        ({ order }) => order,
+      ).length;
       seen.differing += Number(JSON.stringify(later.decisions) !== JSON.stringify(before.decisions));
     }),
     { seed: 7, numRuns: 20, endOnFailure: true },
   );
-  expect(seen.orders).toBeGreaterThan(20);
+  expect(Math.min(seen.onPrices, seen.onAccounts)).toBeGreaterThan(10);
   expect(seen.differing).toBeGreaterThan(15);
 }, 120_000);
 
@@ -222,10 +224,14 @@ describe("a rules-only backtest", { timeout: 60_000 }, () => {
         {},
         {
           statements: async () => accounts("2022-12-15"),
-          profile: async ({ symbol }) => ({ source: "desk", name: symbol, sector }),
+          profile: async ({ symbol }) => ({ source: "desk", name: symbol, country: "United States", sector }),
         },
       );
-      const { decisions } = await backtest(council, names, { from: YEAR.from, to: "2023-01-20" });
+      const { decisions } = await backtest(council, names, {
+        from: YEAR.from,
+        to: "2023-01-20",
+        policy: { sizing: { maxCountry: 1 } },
+      });
       return decisions.reduce(
         (sum, { order }) => sum + (order ? order.shares * order.entry + order.costs : 0),
         0,

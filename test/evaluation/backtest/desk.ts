@@ -60,7 +60,12 @@ export function deskOf(world, parts = {}) {
     asked.push(symbol);
     return world[symbol];
   };
-  return { name: "desk", prices, asked, ...parts };
+  const profile = async ({ symbol }) => ({
+    source: "desk",
+    name: symbol,
+    country: symbol.endsWith(".L") ? "United Kingdom" : "United States",
+  });
+  return { name: "desk", prices, profile, asked, ...parts };
 }
 
 export const councilOn = (world, options = {}, parts = {}) =>
