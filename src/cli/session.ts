@@ -1,7 +1,7 @@
 import { type Council, createCouncil, workingsOf } from "../council.js";
 import type { CouncilOptions } from "../council-options.js";
 import type { Store } from "../domain/contracts/store.js";
-import { messageOf } from "../domain/errors.js";
+import { CouncilError, messageOf } from "../domain/errors.js";
 import type { AnalyzeOptions } from "../graph/run.js";
 import { openStore } from "../memory/store.js";
 import { storeLocation } from "./environment.js";
@@ -39,6 +39,12 @@ export async function withSession(
   work: (session: Session) => Promise<void>,
   fixed: CouncilOptions = {},
 ): Promise<void> {
+  if (flags.weighted && flags.asOf) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      "--weighted cannot go with --as-of: the weights know what happened later. Drop one.",
+    );
+  }
   // The demo shows the same three verdicts to everyone.
   const fictional = Array.isArray(fixed.sources) && fixed.sources.some((source) => source.fictional);
   const settings = fictional ? {} : await loadSettings(flags.settings);
