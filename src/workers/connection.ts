@@ -55,7 +55,7 @@ export async function connect(url: string): Promise<Connection> {
   const store = await openStore(url);
   const { password, searchParams } = new URL(url.replace("@/", "@localhost/"));
   const secrets = [password, percentDecode(password), searchParams.get("password") ?? ""];
-  const attempt = attemptOn("the queue's URL", secrets);
+  const attempt = attemptOn("its Postgres URL", secrets);
   const settings = { connectionString: url, max: 3, connectionTimeoutMillis: 10_000 };
   const queue: Connection["queue"] = new bullmq.Queue(
     QUEUE_NAME,

@@ -3,10 +3,11 @@ import { hashOf } from "../domain/hash.js";
 import { policySchema } from "../domain/policy/policy.js";
 import { parseTicker } from "../domain/symbols.js";
 import { type RunOptions, runOptionsSchema } from "../graph/request.js";
+import type { BatchResult } from "../portfolio/batch.js";
 import type { Failure } from "../portfolio/pool.js";
 import { reserveId } from "./analyze-once.js";
 import { connect } from "./connection.js";
-import { type JobResult, type ResultsOptions, resultsOf } from "./results.js";
+import { type ResultsOptions, resultsOf } from "./results.js";
 
 const CHUNK = 500;
 const WEEK_SECONDS = 7 * 86_400;
@@ -26,7 +27,7 @@ export interface Enqueued {
   /** What is not a ticker, and was not queued. */
   refused: Failure[];
   /** The result of each job, added or present, as it finishes. Leaving the loop leaves the jobs queued. */
-  results(options?: ResultsOptions): AsyncIterable<JobResult>;
+  results(options?: ResultsOptions): AsyncIterable<BatchResult>;
 }
 
 function sortOut(tickers: Iterable<string>): { symbols: string[]; refused: Failure[] } {

@@ -1,4 +1,7 @@
 import { CouncilError, type ErrorCode, isInputError, messageOf } from "../domain/errors.js";
+import type { Attempt } from "../memory/database.js";
+
+const REPEAT_MS = 30_000;
 
 /** No job would succeed on this worker, though it may on another. */
 const WORKERS_OWN: readonly ErrorCode[] = [
@@ -27,4 +30,20 @@ export function readFault(text: string): Error {
     return new Error("Every worker that took this job died or lost the database. Enqueue it again.");
   const [, code, message = ""] = /^([A-Z]+(?:_[A-Z]+)+): (.*)$/s.exec(text) ?? [];
   return code ? new CouncilError(code as ErrorCode, message) : new Error(text);
+}
+
+/** Passes BullMQ's errors on as sentences. An outage is reported by each connection, but told only once in a while. */
+export function queueWarnings(
+  attempt: Attempt,
+  tell?: (message: string) => void,
+): (error: unknown) => Promise<void> {
+  let [last, toldAt] = ["", 0];
+  return async (error) => {
+    const message = /\block\b.*\bjob\b/i.test(messageOf(error))
+      ? "This worker was held up, and another may take over one of its jobs. Only one analysis is saved."
+      : await attempt("read", () => Promise.reject(error)).catch(messageOf);
+    if (message === last && Date.now() - toldAt < REPEAT_MS) return;
+    [last, toldAt] = [message, Date.now()];
+    tell?.(message);
+  };
 }

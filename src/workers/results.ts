@@ -1,14 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Analysis } from "../domain/analysis.js";
 import { CouncilError } from "../domain/errors.js";
-import type { Failure } from "../portfolio/pool.js";
+import type { BatchResult } from "../portfolio/batch.js";
 import { type Connection, connect } from "./connection.js";
 import { readFault } from "./faults.js";
 
 const POLL_MS = 500;
-
-/** How a job ended. */
-export type JobResult = { ticker: string; analysis: Analysis } | Failure;
 
 export interface ResultsOptions {
   signal?: AbortSignal;
@@ -20,12 +16,12 @@ async function resultOf(
   { queue, store, attempt }: Connection,
   id: string,
   ticker: string,
-): Promise<JobResult | undefined> {
+): Promise<BatchResult | undefined> {
   const job = await attempt("read", () => queue.getJob(id));
   if (job && !job.finishedOn) return undefined;
   // A job that was given up may have saved its analysis all the same.
   const record = await store.get(job?.returnvalue || id);
-  if (record) return { ticker, analysis: record.analysis };
+  if (record) return { ticker, analysis: record.analysis, reused: record.analysis.id !== id };
   const error = job?.failedReason
     ? readFault(job.failedReason)
     : new CouncilError("NOT_FOUND", `The job for ${ticker} is no longer in the queue. Enqueue it again.`);
@@ -37,7 +33,7 @@ export async function* resultsOf(
   url: string,
   jobs: ReadonlyMap<string, string>,
   { signal, onWorkers }: ResultsOptions = {},
-): AsyncGenerator<JobResult> {
+): AsyncGenerator<BatchResult> {
   const connection = await connect(url);
   const { queue, attempt } = connection;
   const awaited = new Map(jobs);

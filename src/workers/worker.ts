@@ -6,10 +6,10 @@ import { type CouncilOptions, checkCouncilOptions } from "../council-options.js"
 import type { Source } from "../domain/contracts/source.js";
 import { messageOf, parseInput } from "../domain/errors.js";
 import { runOptionsSchema } from "../graph/request.js";
+import type { BatchResult } from "../portfolio/batch.js";
 import { analyzeOnce } from "./analyze-once.js";
 import { type Connection, connect, type JobData, QUEUE_NAME } from "./connection.js";
-import { blameFor, writeFault } from "./faults.js";
-import type { JobResult } from "./results.js";
+import { blameFor, queueWarnings, writeFault } from "./faults.js";
 import { withShareOfLimits } from "./source-limits.js";
 
 /** A dead worker's jobs go back within about 15 s. A lock lost too soon wastes work, but duplicates nothing. */
@@ -25,7 +25,7 @@ export interface WorkerOptions extends Omit<CouncilOptions, "store" | "checkpoin
   /** Jobs at once; 4 by default. */
   concurrency?: number;
   /** Told of each job that this worker finishes, or fails for good. */
-  onResult?(result: JobResult): void;
+  onResult?(result: BatchResult): void;
   /** Told of what will be tried again: a job, or the connection. */
   onWarning?(message: string): void;
 }
@@ -63,7 +63,7 @@ async function work(
       const { ticker, terms } = parseInput(jobSchema, job.data, "job");
       const run = { ...terms, signal: abandoning.signal };
       const analysis = await analyzeOnce(chamber, job.id as string, ticker, run);
-      onResult?.({ ticker, analysis });
+      onResult?.({ ticker, analysis, reused: analysis.id !== job.id });
       return analysis.id;
     } catch (error) {
       const blame = blameFor(error);
@@ -87,8 +87,7 @@ async function work(
     { connection: settings, concurrency, autorun: false, runRetryDelay: 2000, ...LOCKS },
     bullmq.createPostgresBackend,
   );
-  const warn = (error: unknown): Promise<void> =>
-    attempt("read", () => Promise.reject(error)).catch((safe: Error) => onWarning?.(safe.message));
+  const warn = queueWarnings(attempt, onWarning);
   worker.on("error", warn);
   const countHeads = async (): Promise<void> => {
     workers = Math.max(1, await queue.getWorkersCount().catch(() => workers));

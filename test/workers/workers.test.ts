@@ -67,7 +67,9 @@ describe.skipIf(!postgresUrl)("on Postgres", () => {
     expect((await outcomesOf(other))["FIRM0.L"].decision.horizonDays).toBe(90);
     const rerun = await enqueue(url, firms(1), terms);
     expect(rerun.added).toBe(1);
-    expect((await outcomesOf(rerun))["FIRM0.L"].id).toBe(analysis.id);
+    const repeated = [];
+    for await (const result of rerun.results()) repeated.push(result);
+    expect(repeated).toEqual([{ ticker: "FIRM0.L", analysis, reused: true }]);
   });
 
   test("an unknown ticker fails once, and an outage is put off for another try", async () => {

@@ -36,9 +36,7 @@ async function waitFor({ added, present, results }: Enqueued, json = false): Pro
       failed++;
       reportFailure(result);
     } else {
-      const { usage, createdAt } = result.analysis;
-      // A stored analysis that is used again costs nothing now.
-      const spent = Date.parse(createdAt) < performance.timeOrigin ? 0 : usage.costUsd;
+      const spent = result.reused ? 0 : result.analysis.usage.costUsd;
       costUsd = costUsd === null || spent === null ? null : costUsd + spent;
       print(json ? JSON.stringify(result.analysis) : verdictLine(result.analysis));
     }

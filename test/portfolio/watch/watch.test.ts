@@ -3,8 +3,10 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createCouncil } from "../../../src/council.js";
+import type { Store } from "../../../src/domain/contracts/store.js";
 import { addDays } from "../../../src/domain/dates.js";
 import { recordHash } from "../../../src/domain/record.js";
+import type { Snapshot } from "../../../src/domain/snapshot/snapshot.js";
 import { openStore } from "../../../src/memory/store.js";
 import { watch } from "../../../src/portfolio/watch/watch.js";
 import { inert } from "../../../src/portfolio/watch/webhook.js";
@@ -14,8 +16,8 @@ import { aSnapshot } from "../../support/snapshot.js";
 
 const TICKER = "KESTREL.L";
 const match = ["bid"];
-let store;
-let world;
+let store: Store;
+let world: Pick<Snapshot, "prices" | "statements" | "headlines">;
 
 /** The demo company, whose prices, accounts and news move only when a test moves them. */
 function sources() {
