@@ -1,9 +1,9 @@
-import type YahooFinance from "yahoo-finance2";
 import type { Http } from "../../domain/contracts/source.js";
 import { messageOf } from "../../domain/errors.js";
 import { HttpFailure } from "../http/failure.js";
+import type { Yahoo } from "./library.js";
 
-type Client = InstanceType<typeof YahooFinance>;
+type Client = InstanceType<typeof Yahoo>;
 type CallOptions = { validateResult: false; fetch: typeof fetch };
 
 /** Makes one call through yahoo-finance2 and our HTTP layer. It gives undefined where Yahoo has nothing. */
@@ -17,7 +17,7 @@ class NotFound extends Error {}
 const ignore = (): void => {};
 
 async function connect(): Promise<Client> {
-  const { default: Library } = await import("yahoo-finance2");
+  const { Yahoo: Library } = await import("./library.js");
   return new Library({
     logger: { info: ignore, warn: ignore, error: ignore, debug: ignore, dir: ignore },
     versionCheck: false,
