@@ -44,6 +44,8 @@ function minutesInOrder(chamber: Chamber, { matter, minutes }: State): Minute[] 
 export function gatherStep(chamber: Chamber, reviewed: boolean): Step {
   return async ({ ticker, options }, config) => {
     const startedAt = Date.now();
+    // A client takes about as long to load as the data takes to arrive.
+    chamber.models?.preload?.();
     const matter = await gather(chamber, ticker, options, { signal: config.signal });
     if (chamber.memory) {
       const recalled = await chamber.memory.recall(matter.dossier, config.signal);

@@ -61,6 +61,12 @@ export class Endpoint {
     return price ? costOf(price, inputTokens, this.#parts.typicalOutput) : null;
   }
 
+  /** The model's client, which is loaded once. */
+  connect(): Promise<Client> {
+    this.client ??= this.#parts.load();
+    return this.client;
+  }
+
   /** A reply, or the fault that outlasted the retries. Adds each request's usage to `spent`. */
   async request(question: Question, config: Config, spent: Usage[]): Promise<Completion | Fault> {
     const { provider } = this.#parts;
@@ -98,9 +104,8 @@ export class Endpoint {
   }
 
   private async send(question: Question, config: Config, spent: Usage[]): Promise<Completion | Fault> {
-    const { budget, price, timeoutSeconds, typicalOutput, load } = this.#parts;
-    this.client ??= load();
-    const client = await this.client;
+    const { budget, price, timeoutSeconds, typicalOutput } = this.#parts;
+    const client = await this.connect();
     const listed = price(this.id);
     const input = budget ? mostTokens(question) : 0;
     const tokens = { input, typicalOutput, maxOutput: question.maxOutput };

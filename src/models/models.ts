@@ -32,6 +32,12 @@ export interface ModelOptions {
   prices?: Record<string, { input: number; output: number }>;
 }
 
+/** Models whose clients can be loaded ahead of their first call. */
+export interface LoadableModels extends Models {
+  /** Starts to load the seats' clients. One that fails to load fails the call that needs it. */
+  preload?(): void;
+}
+
 interface Setting extends ModelOptions {
   mode: Mode;
   consultant: boolean;
@@ -116,8 +122,8 @@ function endpointsFor(setting: Setting): (chosen: Chosen | undefined) => Endpoin
   };
 }
 
-/** The models of one council. Throws `BAD_OPTION` at once for a bad choice, and loads no client until a call. */
-export function createModels(setting: Setting): Required<Models> {
+/** The models of one council. Throws `BAD_OPTION` at once for a bad choice, and loads no client yet. */
+export function createModels(setting: Setting): Required<LoadableModels> {
   const { mode, env, cache } = setting;
   const endpointOf = endpointsFor(setting);
   const main = parseChoice(setting.model ?? defaultChoice(env), mode);
@@ -136,6 +142,9 @@ export function createModels(setting: Setting): Required<Models> {
 
   return {
     nameFor: (seat) => seated(seat)?.name,
+    preload() {
+      for (const endpoint of [everySeat, ...seats.values()]) endpoint?.connect().catch(() => undefined);
+    },
     estimate(seat, inputTokens) {
       const endpoint = seated(seat);
       return endpoint ? endpoint.estimate(inputTokens) : 0;
