@@ -1,6 +1,8 @@
 /** A sound, mid-sized manufacturer in Yahoo's shapes. It raises no red flag, so every seat sits. */
 
 const DAY_S = 86_400;
+/** Day 0 was a Thursday, and Monday counts as 0. */
+const THURSDAY = 3;
 const SHARES = 2e8;
 const TODAY_S = Math.floor(Date.now() / 1000 / DAY_S) * DAY_S;
 
@@ -8,23 +10,27 @@ const daysAgo = (days: number): number => TODAY_S - days * DAY_S;
 const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
   Array.from({ length }, (_, index) => make(index));
 
-/** Weekdays that end near `level`, with the sixteen digits that Yahoo's 32-bit prices print as. */
-export function chartOf(sessions: number, level: number, currency: string, instrumentType: string): object {
-  const timestamp = times(sessions * 1.4, (back) => daysAgo(back + 1) + 8 * 3600)
-    .filter((seconds) => new Date(seconds * 1000).getUTCDay() % 6 !== 0)
+/**
+ * The columns of a chart, as JSON: weekdays whose prices end near `level`, with the sixteen digits that Yahoo's
+ * 32-bit prices print as. Each bar opens at the last one's close, so that only one column has to be written out.
+ */
+export function barsOf(sessions: number, level: number): string {
+  const timestamp = times(sessions * 1.4, (back) => daysAgo(back + 1))
+    .filter((seconds) => (seconds / DAY_S + THURSDAY) % 7 < 5)
+    .map((seconds) => seconds + 8 * 3600)
     .reverse();
-  const prices = (offset: number): number[] =>
-    timestamp.map((_, at) => {
-      const swing = 0.08 * Math.sin(at / 47) + 0.03 * Math.sin(at / 7) + 0.01 * Math.sin(at * at);
-      return Math.fround(level * Math.exp((at - timestamp.length) / 4000 + swing + offset));
-    });
+  const close = timestamp.map((_, at) => {
+    const swing = 0.08 * Math.sin(at / 47) + 0.03 * Math.sin(at / 7) + 0.01 * Math.sin(at * at);
+    return Math.fround(level * Math.exp((at - timestamp.length) / 4000 + swing));
+  });
+  const written = close.map(String);
+  const column = (opens: (at: number) => boolean): string =>
+    `[${written.map((price, at) => (at && opens(at) ? written[at - 1] : price))}]`;
+  const rose = (at: number): boolean => (close[at] ?? 0) > (close[at - 1] ?? 0);
   const volume = timestamp.map((_, at) => 400_000 + ((at * 7919) % 300_000));
-  const quote = { open: prices(0.002), high: prices(0.01), low: prices(-0.01), close: prices(0), volume };
-  return {
-    meta: { currency, instrumentType, gmtoffset: 0 },
-    timestamp,
-    indicators: { quote: [quote], adjclose: [{ adjclose: quote.close }] },
-  };
+  const range = `"high":${column((at) => !rose(at))},"low":${column(rose)}`;
+  const quote = `{"open":${column(() => true)},${range},"close":[${written}],"volume":[${volume}]}`;
+  return `"timestamp":[${timestamp}],"indicators":{"quote":[${quote}],"adjclose":[{"adjclose":[${written}]}]}`;
 }
 
 /** A year's figures, in millions. */

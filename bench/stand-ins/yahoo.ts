@@ -1,4 +1,4 @@
-import { chartOf, newsOf, seriesOf, summaryOf } from "./company.js";
+import { barsOf, newsOf, seriesOf, summaryOf } from "./company.js";
 
 const CRUMB = "bench";
 const PENCE = 1400;
@@ -12,17 +12,20 @@ const json = (body: string | Buffer, status = 200): Response =>
 const wrapped = (name: string, result: unknown): string =>
   JSON.stringify({ [name]: { result, error: null } });
 
+function chart(instrumentType: string, currency: string, bars: string): Buffer {
+  const meta = JSON.stringify({ currency, instrumentType, gmtoffset: 0 });
+  return Buffer.from(`{"chart":{"result":[{"meta":${meta},${bars}}],"error":null}}`);
+}
+
 /**
  * Yahoo's endpoints, on which every symbol is a company quoted in pence. Its peers are its own, and are quoted
  * in euros, which costs the longest chain of requests. Large bodies are built once, to keep this side cheap.
  */
 export function yahooStandIn(peers: number): (url: URL) => Response {
-  const bodies = new Map<string, Buffer>();
-  const once = (key: string, make: () => string): Response => {
-    const body = bodies.get(key) ?? Buffer.from(make());
-    bodies.set(key, body);
-    return json(body);
-  };
+  const decade = barsOf(2600, PENCE);
+  const [share, index] = [chart("EQUITY", "GBp", decade), chart("INDEX", "GBP", decade)];
+  const pair = chart("CURRENCY", "USD", barsOf(290, 1.25));
+  let statements: string | undefined;
 
   return ({ hostname, pathname, searchParams: query }) => {
     const symbol = decodeURIComponent(pathname.split("/").at(-1) ?? "");
@@ -31,13 +34,7 @@ export function yahooStandIn(peers: number): (url: URL) => Response {
     }
     if (symbol === "getcrumb") return new Response(CRUMB);
     if (pathname.includes("/chart/")) {
-      const [level, currency, kind] = symbol.endsWith("=X")
-        ? [1.25, "USD", "CURRENCY"]
-        : symbol.startsWith("^")
-          ? [8000, "GBP", "INDEX"]
-          : [PENCE, "GBp", "EQUITY"];
-      const sessions = kind === "CURRENCY" ? 290 : 2600;
-      return once(kind, () => wrapped("chart", [chartOf(sessions, level, currency, kind)]));
+      return json(symbol.endsWith("=X") ? pair : symbol.startsWith("^") ? index : share);
     }
     if (pathname.includes("/quoteSummary/")) {
       if (query.get("crumb") !== CRUMB) return json("{}", 401);
@@ -45,8 +42,8 @@ export function yahooStandIn(peers: number): (url: URL) => Response {
       return json(wrapped("quoteSummary", [summary]));
     }
     if (pathname.includes("/timeseries/")) {
-      const types = query.get("type") ?? "";
-      return once(types, () => wrapped("timeseries", types.split(",").map(seriesOf)));
+      statements ??= wrapped("timeseries", query.get("type")?.split(",").map(seriesOf));
+      return json(statements);
     }
     if (pathname.includes("/recommendationsbysymbol/")) {
       const recommendedSymbols = Array.from({ length: peers }, (_, at) => ({
