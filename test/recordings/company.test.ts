@@ -65,7 +65,7 @@ describe.skipIf(!hasRecordings)("recorded companies", () => {
       {
         id: "undiscovered",
         status: "fail",
-        detail: expect.stringContaining("analysts, but the thesis wants fewer than 15"),
+        detail: expect.stringContaining("analysts; the thesis wants fewer than 15"),
       },
     ]);
   });

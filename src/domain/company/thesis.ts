@@ -80,8 +80,7 @@ function coverage(facts: Facts, limit: number): Check {
   const check = measure(facts, "sentiment.analysts", "Analyst coverage", "under", limit);
   if (check.value === null) return check;
   const covered = `It is covered by ${check.value} ${check.value === 1 ? "analyst" : "analysts"}`;
-  const detail = `${covered}, ${check.status === "pass" ? "and" : "but"} the thesis wants fewer than ${limit}.`;
-  return { ...check, detail };
+  return { ...check, detail: `${covered}; the thesis wants fewer than ${limit}.` };
 }
 
 function undiscovered(facts: Facts, limits: Limits): Criterion {
