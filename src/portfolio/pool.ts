@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import PQueue from "p-queue";
 import { z } from "zod";
 import { CouncilError, type ErrorCode, parseInput } from "../domain/errors.js";
@@ -64,6 +65,8 @@ export class Pool<Result> {
   run(ticker: string, work: (signal: AbortSignal) => Promise<Result>, priority = 0): Slot<Result>["outcome"] {
     return this.queue.add(
       async () => {
+        // Work on cached data never waits for I/O. Without a turn, Ctrl-C, timers and finalisers would starve.
+        await nextTurn();
         if (this.fatal || this.signal.aborted) return undefined;
         try {
           return await work(this.signal);

@@ -89,6 +89,20 @@ describe("a batch", () => {
     expect(started).toBeLessThan(5);
   });
 
+  test("can be interrupted even when no run waits for anything", async () => {
+    const stopping = new AbortController();
+    const onDone = () => setImmediate(() => stopping.abort());
+    const { all, error } = await drain(
+      analyzeMany(
+        standIn(() => {}),
+        numbers(1000),
+        { signal: stopping.signal, onDone },
+      ),
+    );
+    expect(error.code).toBe("ABORTED");
+    expect(all.length).toBeLessThan(20);
+  });
+
   test("refuses a concurrency of 0", async () => {
     expect((await drain(analyzeMany(marketCouncil(), ["KESTREL.L"], { concurrency: 0 }))).error.code).toBe(
       "BAD_OPTION",
