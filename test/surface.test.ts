@@ -1,0 +1,55 @@
+import { expect, it } from "vitest";
+import * as library from "../src/index.js";
+import * as tools from "../src/tools/index.js";
+
+// A name may be added to these lists, but one that has been released may never leave them.
+it("the package exports what it has promised, and nothing by accident", () => {
+  expect(Object.keys(library).sort()).toMatchInlineSnapshot(`
+    [
+      "CouncilError",
+      "RISK_PROFILES",
+      "analysisSchema",
+      "analystWeights",
+      "analyzeMany",
+      "backtest",
+      "compare",
+      "createCouncil",
+      "defineAnalyst",
+      "demoSource",
+      "diffAnalyses",
+      "enqueue",
+      "exportStore",
+      "importStore",
+      "openStore",
+      "probe",
+      "readPortfolio",
+      "rebalance",
+      "reportOf",
+      "resultsOf",
+      "score",
+      "screen",
+      "screenerTickers",
+      "startWorker",
+      "toHtml",
+      "toMarkdown",
+      "toText",
+      "verify",
+      "watch",
+    ]
+  `);
+  expect(Object.keys(tools).sort()).toMatchInlineSnapshot(`
+    [
+      "councilTools",
+      "defaultSources",
+      "eodhd",
+      "finnhub",
+      "googleNews",
+      "sec",
+      "sourceTool",
+      "stocktwits",
+      "tavily",
+      "wikimedia",
+      "yahoo",
+    ]
+  `);
+});
