@@ -1,9 +1,13 @@
 #!/usr/bin/env node
+import module from "node:module";
 import { CommanderError } from "commander";
 import { isInputError, messageOf } from "../domain/errors.js";
 import { loadDotEnv } from "./environment.js";
 import { notify } from "./output.js";
 import { createProgram } from "./program.js";
+
+// Most of a short run is spent loading modules. From Node 22.8, their compiled code is kept between runs.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
