@@ -12,6 +12,10 @@ export interface Figure {
 const council = fresh<typeof import("./council.js")>("council.js");
 const store = fresh<typeof import("./store.js")>("store.js");
 const backtest = fresh<typeof import("./backtest.js")>("backtest.js");
+// It forks the tests' own fleet of workers, so it runs from source.
+const workers = fresh<{
+  benchWorkers(server: string): { fleets: { workers: number; tickersPerMinute: number }[] };
+}>("../../../bench/workers.ts");
 
 /** Growth counts as linear while each item costs at most this many times what it does in the smaller run. */
 const LINEAR = 1.25;
@@ -94,5 +98,14 @@ export const PARTS: Readonly<Record<string, () => Figure[] | string>> = {
       { label: "Backtest of 40 listings: decisions a second", value: whole, atLeast: 50 },
       { label: "Backtest: time for each decision, 40 listings over 20", value: half / whole, atMost: LINEAR },
     ];
+  },
+
+  workers() {
+    const server = process.env.TEST_DATABASE_URL;
+    if (!server) return "set TEST_DATABASE_URL to a Postgres server on which databases may be created";
+    return workers("benchWorkers", server).fleets.map((fleet) => ({
+      label: `Workers: tickers a minute with ${fleet.workers}`,
+      value: fleet.tickersPerMinute,
+    }));
   },
 };
