@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { Analyst } from "./domain/contracts/analyst.js";
 import type { Source } from "./domain/contracts/source.js";
 import type { Store } from "./domain/contracts/store.js";
-import { parseInput } from "./domain/errors.js";
+import { CouncilError, parseInput } from "./domain/errors.js";
 import { type PolicyInput, policySchema } from "./domain/policy/policy.js";
+import { runOptionsSchema } from "./graph/request.js";
 import type { MemoryOptions } from "./memory/memory.js";
 import type { ModelOptions } from "./models/models.js";
 
@@ -101,5 +102,14 @@ const optionsSchema = z
 
 /** Throws `BAD_OPTION` for an option that is unknown or out of range. */
 export function checkCouncilOptions(options: CouncilOptions): void {
+  const misplaced = Object.keys(options ?? {}).find(
+    (key) => Object.hasOwn(runOptionsSchema.shape, key) && !Object.hasOwn(optionsSchema.shape, key),
+  );
+  if (misplaced) {
+    throw new CouncilError(
+      "BAD_OPTION",
+      `Bad option: "${misplaced}" belongs to one run. Pass it to analyze(ticker, options).`,
+    );
+  }
   parseInput(optionsSchema, options, "option");
 }

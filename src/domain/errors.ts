@@ -1,4 +1,6 @@
 import type { z } from "zod";
+import { nameMeant } from "./spelling.js";
+import { listOf, plainText } from "./text.js";
 
 /** Codes for a mistake in what the caller passed. The CLI exits with 2 on these. */
 const INPUT_CODES = [
@@ -46,6 +48,28 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The keys of the object that a schema expects at `path`. It reads zod's definitions, so as not to load zod. */
+function keysAt(schema: z.core.$ZodType | undefined, path: readonly PropertyKey[]): string[] {
+  const def = (schema as z.core.$ZodTypes | undefined)?._zod.def;
+  if (!def) return [];
+  if ("innerType" in def) return keysAt(def.innerType, path);
+  if (def.type === "pipe") return keysAt(def.in, path);
+  if (def.type === "union") return [...new Set(def.options.flatMap((option) => keysAt(option, path)))];
+  const [step, ...rest] = path;
+  if (def.type === "array") return keysAt(def.element, rest);
+  if (def.type === "record") return keysAt(def.valueType, rest);
+  if (def.type !== "object") return [];
+  return step === undefined ? Object.keys(def.shape) : keysAt(def.shape[String(step)], rest);
+}
+
+function unknownKey(schema: z.ZodType, path: readonly PropertyKey[], key: string): string {
+  const known = keysAt(schema, path);
+  const meant = nameMeant(key, known);
+  const named = (name: string): string => `"${plainText([...path, name].join("."), 120)}"`;
+  const choices = known.length ? `Use only ${listOf(known)}.` : "Leave it out.";
+  return `${named(key)} is not known. ${meant ? `Did you mean ${named(meant)}?` : choices}`;
+}
+
 /** Parses what a caller passed, or throws a `CouncilError` that names the first wrong field. */
 export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
@@ -55,7 +79,13 @@ export function parseInput<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const issue = result.error.issues[0];
+  const { issues } = result.error;
+  // A misspelt key often causes the other issues.
+  const stray = issues.find((issue) => issue.code === "unrecognized_keys");
+  if (stray)
+    throw new CouncilError(code, `Bad ${what}: ${unknownKey(schema, stray.path, stray.keys[0] ?? "")}`);
+  const [issue] = issues;
   const field = issue?.path.length ? ` "${issue.path.join(".")}"` : "";
-  throw new CouncilError(code, `Bad ${what}${field}: ${issue?.message ?? "not valid"}.`);
+  const cause = issue?.message ?? "not valid";
+  throw new CouncilError(code, `Bad ${what}${field}: ${cause}.`);
 }

@@ -19,13 +19,21 @@ export function causeOf(error: unknown, signal?: AbortSignal): unknown {
   return error.errors.find((one) => one instanceof CouncilError && one.code !== "ABORTED") ?? error.errors[0];
 }
 
-/** Checked here as well as in the graph, whose own check of its input does not throw a `CouncilError`. */
+/** With LangChain's part named too, so that a misspelling of it is recognised. */
+const analyzeOptionsSchema = runOptionsSchema.extend({
+  signal: z.instanceof(AbortSignal, { error: "expected an AbortSignal" }).nullish(),
+  callbacks: z.unknown().optional(),
+  tags: z.array(z.string()).optional(),
+  metadata: z.unknown().optional(),
+});
+
 function split(
   ticker: string,
-  { signal, callbacks, tags, metadata, ...options }: AnalyzeOptions,
+  given: AnalyzeOptions,
 ): [{ ticker: string; options: RunOptions }, RunnableConfig] {
   parseInput(z.string(), ticker, "ticker", "BAD_TICKER");
-  parseInput(runOptionsSchema, options, "option");
+  parseInput(analyzeOptionsSchema, given, "option");
+  const { signal, callbacks, tags, metadata, ...options } = given;
   const config = Object.entries({ signal, callbacks, tags, metadata }).filter(([, value]) => value);
   return [{ ticker, options }, Object.fromEntries(config)];
 }
@@ -35,8 +43,9 @@ export async function runToEnd(
   ticker: string,
   options: AnalyzeOptions,
 ): Promise<Analysis> {
+  const [input, config] = split(ticker, options);
   try {
-    return (await graph.invoke(...split(ticker, options))).analysis;
+    return (await graph.invoke(input, config)).analysis;
   } catch (error) {
     throw causeOf(error, options.signal);
   }
