@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Verdict } from "../contracts/models.js";
 import type { Facts } from "../facts.js";
 import type { Report } from "../reports.js";
+import { spaced } from "../spelling.js";
 import { listOf, plainText } from "../text.js";
 import type { Struck } from "../turns.js";
 import { contradictionIn } from "./contradictions.js";
@@ -20,11 +21,17 @@ export interface Brief {
   language: string | null;
 }
 
+/** A report that stands, and the claims that were taken out of it. */
+export interface Audited {
+  report: Report;
+  struck: Struck[];
+}
+
 const LONGEST_CLAIM = 700;
 /** More claims in one list, or ids in one claim, than any seat needs. The rest are not read. */
 const MOST_READ = 20;
 
-/** Why a claim is struck: for the reader, and as advice to the model that repeats none of its words. */
+/** Why a claim is struck or a reply refused: for the reader, and as advice to the model that repeats none of its words. */
 interface Objection {
   reason: string;
   advice: string;
@@ -89,28 +96,37 @@ function parseCut(fields: Record<string, unknown>, schema: Brief["schema"]) {
 }
 
 /** Names what breaks the schema in the schema's own terms, since the reply's may hold an invention. */
-function schemaProblem(issues: readonly z.core.$ZodIssue[], struck: readonly Struck[]): string {
+function schemaObjection(issues: readonly z.core.$ZodIssue[], struck: readonly Struck[]): Objection {
   const emptied = new Set<string>();
+  const wrong = new Set<string>();
   const faults: string[] = [];
   for (const { code, path, message } of issues) {
-    const field = path.join(".");
-    if (struck.some((claim) => claim.field === field)) emptied.add(field);
-    else if (code === "unrecognized_keys") faults.push("it has a field that was not asked for");
-    else faults.push(`${field}: ${message}`);
+    const field = spaced(String(path[0] ?? "set of fields"));
+    if (struck.some((claim) => claim.field === path.join("."))) emptied.add(field);
+    else {
+      wrong.add(field);
+      faults.push(
+        code === "unrecognized_keys"
+          ? "it has a field that was not asked for"
+          : `${path.join(".")}: ${message}`,
+      );
+    }
   }
-  return [
-    faults.length ? `The reply does not fit the schema (${faults.slice(0, 3).join("; ")}).` : "",
-    emptied.size ? `No claim in ${listOf([...emptied])} passed the audit.` : "",
-  ]
-    .join(" ")
-    .trim();
+  const reasons = [
+    wrong.size && `Its ${listOf([...wrong].slice(0, 4))} did not fit what was asked for.`,
+    emptied.size && `No claim in its ${listOf([...emptied], "or")} passed the audit.`,
+  ];
+  return {
+    reason: reasons.filter(Boolean).join(" "),
+    advice: faults.length ? `Against the schema, ${faults.slice(0, 3).join("; ")}.` : "",
+  };
 }
 
 /**
  * Judges a model's reply. Claims that fail are struck and the rest stand, unless what is left breaks the
  * schema or contradicts itself: then the reply is a `problem`, which quotes nothing from it.
  */
-export function auditReply(reply: unknown, brief: Brief): Verdict<{ report: Report; struck: Struck[] }> {
+export function auditReply(reply: unknown, brief: Brief): Verdict<Audited> {
   if (typeof reply !== "object" || reply === null || Array.isArray(reply)) {
     return { problem: "The reply was not a JSON object." };
   }
@@ -139,9 +155,13 @@ export function auditReply(reply: unknown, brief: Brief): Verdict<{ report: Repo
       ? value.slice(0, MOST_READ).flatMap((one) => sift(field, one))
       : sift(field, value)[0],
   ]);
-  const refuse = (problem: string) => ({ problem, advice: [...advice].join(" "), struck });
+  const refuse = (problem: string) => ({ problem, advice: [...advice].join(" ").trim(), struck });
   const parsed = parseCut(Object.fromEntries(fields), brief.schema);
-  if (!parsed.success) return refuse(schemaProblem(parsed.error.issues, struck));
+  if (!parsed.success) {
+    const objection = schemaObjection(parsed.error.issues, struck);
+    advice.add(objection.advice);
+    return refuse(objection.reason);
+  }
   const contradiction = contradictionIn(parsed.data);
   return contradiction ? refuse(contradiction) : { value: { report: parsed.data, struck } };
 }

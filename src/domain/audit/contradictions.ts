@@ -1,12 +1,12 @@
 import type { Report } from "../reports.js";
 
-/** How a report's verdict is at odds with its own fields, as a sentence for a repair request. */
+/** How a report's verdict is at odds with its own fields, as a sentence for the reader and for a repair request. */
 export function contradictionIn(report: Report): string | undefined {
   if ("bestCasePercent" in report && report.bestCasePercent < report.targetPercent) {
-    return "bestCasePercent is below targetPercent.";
+    return "Its best case is below its target.";
   }
   if ("worstCasePercent" in report && report.worstCasePercent > report.targetPercent) {
-    return "worstCasePercent is above targetPercent.";
+    return "Its worst case is above its target.";
   }
   if ("action" in report && report.action === "BUY") {
     if (!report.authorised) return "The action is BUY, but it is not authorised.";

@@ -52,8 +52,17 @@ function roundStep({ value, step }: Quantity): number {
   return wider;
 }
 
-/** Whether `written` is `known`, rounded as written or as loosely as the words before it say. */
-function agrees(written: Quantity, known: Known, before = ""): boolean {
+/** How loosely a figure is meant. With no word to say so, it is `plain`. */
+type Hedge = "about" | "over" | "under" | "plain";
+
+function hedgeOf({ before, after }: Figure): Hedge {
+  if (words.ROUGHLY.test(before) || words.OR_SO.test(after)) return "about";
+  if (words.MORE_THAN.test(before) || words.OR_MORE.test(after)) return "over";
+  return words.LESS_THAN.test(before) || words.OR_LESS.test(after) ? "under" : "plain";
+}
+
+/** Whether `written` is `known`, rounded as written or, given its hedge, as loosely as that says. */
+function agrees(written: Quantity, known: Known, hedge?: Hedge): boolean {
   if (!STANDS_FOR[written.kind].includes(known.kind)) return false;
   if (written.currency && known.currency && written.currency !== known.currency) return false;
   const { value, step } = written;
@@ -64,8 +73,24 @@ function agrees(written: Quantity, known: Known, before = ""): boolean {
   const round = value < 1e4 && step < 1 ? step : roundStep(written);
   if (off <= Math.min(round / 2, value * ROUNDING)) return true;
   const loose = Math.round(value / round) % 5 === 0 ? round * 5 : round;
-  if (words.ROUGHLY.test(before)) return off <= Math.min(loose, value * ROUNDING * 2);
-  return off < loose && (known.value > value ? words.MORE_THAN : words.LESS_THAN).test(before);
+  if (hedge === "about") return off <= Math.min(loose, value * ROUNDING * 2);
+  // Decimals that were cut off rather than rounded: 6.5% for 6.56%.
+  if (hedge === "plain")
+    return step < 1 && known.value > value && off < Math.min(step * 0.999, value * ROUNDING);
+  return off < loose && hedge === (known.value > value ? "over" : "under");
+}
+
+/** A day and a month with no year: 4/29, 29/4, 04-29, and the 29.04. of German. */
+const SHORT_DATE = /(?<![\d.,/-]|\p{Sc})(\d\d?)(?:[/-]|\.(?=\d\d?\.))(\d\d?)(?![\d/x×]|[.,]\d| ?%)/gu;
+
+/** Such a date looks like a figure, so it is taken for a date only when that day was shown. */
+function withoutShownDays(text: string, shown: string, english: boolean): string {
+  const isShown = (month: string, day: string): boolean =>
+    shown.includes(`-${month.padStart(2, "0")}-${day.padStart(2, "0")}`);
+  return text.replace(SHORT_DATE, (written, a: string, b: string) => {
+    const date = written.includes(".") ? !english && isShown(b, a) : isShown(a, b) || isShown(b, a);
+    return date ? "§" : written;
+  });
 }
 
 /** A year, a small count, a name's number or a convention of the trade, which need not have been shown. */
@@ -78,7 +103,7 @@ function isCommonplace({ written, quantities, before, after }: Figure, text: str
   if (kind !== "bare" || !/^\d+$/.test(written)) return false;
   if (words.MEASURE.test(before) || words.MEASURE_AFTER.test(after)) return false;
   if (value <= SMALL_COUNT || (value >= 1950 && value <= 2060)) return true;
-  if ([30, 50, 70].includes(value) && /RSI|oversold|overbought/i.test(text)) return true;
+  if ([30, 40, 50, 60, 70].includes(value) && /RSI|oversold|overbought/i.test(text)) return true;
   if (value === 100 && /(out of |\/)$/.test(before)) return true;
   const named = /(?:[^.!?:] \p{Lu}[\p{L}&]*| i\p{Lu}\p{L}+) $|\p{L}-$/u.test(before) && value < 1e4;
   return named || words.NUMBERED_NAME.test(before) || /^[º°ª]/.test(after);
@@ -95,8 +120,8 @@ function reversed(figure: Figure, cited: [string, Fact][]): Fact | undefined {
   return meant.every(opposed) ? meant[0]?.[1] : undefined;
 }
 
-function matches(figure: Figure, known: readonly Known[], before?: string): boolean {
-  return figure.quantities.some((written) => known.some((one) => agrees(written, one, before)));
+function matches(figure: Figure, known: readonly Known[], hedge?: Hedge): boolean {
+  return figure.quantities.some((written) => known.some((one) => agrees(written, one, hedge)));
 }
 
 /** What a seat may take its figures from. */
@@ -131,12 +156,11 @@ export function figureCheck({ shown, facts, own, language }: Grounds) {
     if (!/\p{Nd}/u.test(text)) return undefined;
     const cited = evidence.flatMap((id): [string, Fact][] => (facts[id] ? [[id, facts[id]]] : []));
     const inCited = cited.flatMap(([, fact]) => [...knownOf(fact), ...restated(fact)]);
-    for (const figure of figuresIn(text, english)) {
+    for (const figure of figuresIn(withoutShownDays(text, shown, english), english)) {
       if (matches(figure, chosen)) continue;
       const fact = reversed(figure, cited);
       if (fact) return `It gives ${figure.written} the wrong sign: ${fact.label} is ${formatValue(fact)}.`;
-      const hedge = /^[%x×]?\+/.test(figure.after) ? "over" : figure.before;
-      if (matches(figure, inCited, hedge) || isCommonplace(figure, text)) continue;
+      if (matches(figure, inCited, hedgeOf(figure)) || isCommonplace(figure, text)) continue;
       if (!matches(figure, shownAnywhere()))
         return `The figure ${figure.written} matches nothing that the seat was shown.`;
     }

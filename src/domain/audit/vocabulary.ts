@@ -60,7 +60,7 @@ const MONTH = `${START}${anyOf(`jan(?:uary|uar|vier|eiro)? feb(?:ruary|ruar|rero
 
 const PERIOD =
   anyOf(`(?:(?:trading|calendar|business)_)?(?:days?|sessions?|weeks?|months?|quarters?|years?)${END}
-  (?:periods?|hours?|dma|sma|ema|ma|jours?|séances?|semaines?|mois|ans|d[ií]as?|sesiones|semanas?|mes(?:es|i)?|a[ñn]os?)${END}
+  (?:periods?|hours?|wks?|mos?|mths?|yrs?|dma|sma|ema|ma|jours?|séances?|semaines?|mois|ans|d[ií]as?|sesiones|semanas?|mes(?:es|i)?|a[ñn]os?)${END}
   (?:giorni|sedute|settimane|anni|dagen|daags\\p{L}*|weken|maanden|jaar|dni\\p{L}*|hari|bulan|tahun|ay|aylık)${END}
   (?:handels)?tag täg woche wöch monat jahr jähr sitzung gün hafta yıl дн[еяи] недел месяц лет${END} год
   दिन महीन يوم أسبوع شهر 日 天 週 周 [かヶカ个個]?月 年 営業日 个交易日 일 주 개월 월 년`);
@@ -83,6 +83,8 @@ export const NOT_FIGURES = new RegExp(
     `(?:${WINDOW}/)+${WINDOW}${NO_UNIT}`,
     `(?<=${MONTH}\\.? )${DAY}${NO_UNIT}`,
     `(?<=(?:SMA|EMA|DMA|MACD)s?[ (-]{1,2})(?:${WINDOW}${AND})*${WINDOW}${NO_UNIT}`,
+    `(?<=\\b(?:[QH][1-4]|[FC]Y) ?')\\d\\d${NO_UNIT}`,
+    `(?<=\\b[FC]Y ?)\\d\\d[-/–]\\d\\d${NO_UNIT}`,
     `(?<=(?:RSI|ATR)[ (-]{1,2})14${NO_UNIT}`,
   ].join("|")})`,
   "giu",
@@ -93,17 +95,27 @@ export const RANGE = /^ ?(?:[-–—~〜]|to|and|bis|und|à|et|a|y|e|から|至|
 
 const SOFTENER = "(?: (?:the|a))?(?: ?(?:\\p{Sc}|[A-Z]{3}))? ?[-+]?";
 export const MORE_THAN = ending(
-  "over above more_than at_least exceeds? exceeding > über mehr_als plus_de más_de mais_de oltre более 超过",
+  `over above more_than greater_than higher_than north_of in_excess_of upwards?_of at_least exceeds? exceeding
+  tops? topping > über gut mehr_als mindestens plus_de más_de mais_de oltre più_di более свыше 超过 高于 大于`,
   SOFTENER,
 );
 export const LESS_THAN = ending(
-  "under below sub less_than nearly almost within < unter knapp fast moins_de près_de menos_de casi quase почти 近",
+  `under below sub less_than lower_than south_of shy_of short_of at_most approaching nearly almost within < unter
+  knapp fast nahezu beinahe weniger_als moins_de près_de presque menos_de casi quase quasi почти менее 近 低于 不到`,
   SOFTENER,
 );
 export const ROUGHLY = ending(
-  "about around roughly approximately some near ~ ≈ etwa rund environ unos cerca_de circa около 約 约 약",
+  `about around roughly approximately approx\\.? c\\. close_to some near ~ ≈ etwa rund ungefähr ca\\. environ unos
+  cerca_de aproximadamente circa около примерно 約 约 およそ 약`,
   SOFTENER,
 );
+
+/** The same three where they follow the figure and its unit, as in "6%+" and "6%超". */
+const trailing = (words: string) =>
+  new RegExp(`^(?:[%x×倍배]|[万億兆亿]?(?:円|ドル|元)?) ?${anyOf(words)}`, "iu");
+export const OR_MORE = trailing("(?<!\\s)\\+ or_more 超 以上 台 強 余 を超 を上回 이상 대");
+export const OR_LESS = trailing("or_less 未満 以下 弱 近[いく] 割れ を下回 미만 이하");
+export const OR_SO = trailing("or_so 程度 前後 ほど 左右 정도");
 
 const BY = "(?: by)?(?: (?:about|around|roughly|nearly|over|just|only))?";
 export const ROSE = ending("rose grew gained climbed increased up risen grown stieg", BY);

@@ -88,25 +88,30 @@ describe("a reply", () => {
   });
 
   it.each([
-    ["market", { signal: "181.30" }, "signal: "],
-    ["market", { trend: undefined }, "trend: "],
-    ["market", { findings: ["181.30"] }, "findings.0: "],
-    ["market", { "181.30": 1 }, "a field that was not asked for"],
-    ["bull", { bestCasePercent: 181.3 }, "bestCasePercent: "],
-    ["market", { findings: [invented] }, "No claim in findings passed the audit."],
-    ["portfolioManager", { mainRisk: invented }, "No claim in mainRisk passed the audit."],
+    ["market", { signal: "181.30" }, "Its signal did not fit"],
+    ["market", { trend: undefined }, "Its trend did not fit"],
+    ["market", { findings: ["181.30"] }, "Its findings did not fit"],
+    ["market", { "181.30": 1 }, "Its set of fields did not fit"],
+    ["bull", { bestCasePercent: 181.3 }, "Its best case percent did not fit"],
+    ["market", { findings: [invented] }, "No claim in its findings passed the audit."],
+    ["portfolioManager", { mainRisk: invented }, "No claim in its main risk passed the audit."],
     ["fundamentals", { strengths: [invented], weaknesses: [] }, "no claim supports it"],
     ["fundamentals", { strengths: [invented] }, "only weaknesses stand"],
     ["fundamentals", { weaknesses: [], signal: "bearish" }, "only strengths stand"],
-    ["bull", { bestCasePercent: 10 }, "below targetPercent"],
-    ["bear", { worstCasePercent: -5 }, "above targetPercent"],
+    ["bull", { bestCasePercent: 10 }, "below its target"],
+    ["bear", { worstCasePercent: -5 }, "above its target"],
     ["portfolioManager", { sizePercent: 0 }, "size is zero"],
     ["portfolioManager", { authorised: false }, "not authorised"],
     ["consultant", { agrees: false, errors: [invented] }, "names no error or bias"],
   ])("is refused without its figure being quoted: %s %j", (seat, changes, words) => {
-    const { problem } = judge(seat, changes);
+    const { problem, advice } = judge(seat, changes);
     expect(problem).toContain(words);
-    expect(problem).not.toContain("181");
+    expect(problem).not.toMatch(/[a-z][A-Z]/);
+    expect(problem + advice).not.toContain("181");
+  });
+
+  it("that breaks the schema is told the field and its bound", () => {
+    expect(judge("bull", { bestCasePercent: 181.3 }).advice).toMatch(/bestCasePercent: .*150/);
   });
 
   it("that is refused keeps its struck claims for the record", () => {

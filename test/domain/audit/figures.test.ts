@@ -54,6 +54,9 @@ describe("a correct sentence stands", () => {
     ["Section 232 tariffs, COVID-19 and the 1990s matter to 7203.T and 0700.HK."],
     ["The P10 price and [market.sma200] are what bear1#2 ignores in its 2nd point."],
     ["My target of 22% and best case of 47.5% outweigh the bear's -23%, at a size of 9.5%."],
+    ["A yield of 6.5% is north of 6%, in excess of 6% and greater than 6%.", "dividendYield"],
+    ["Growth is close to 20%, approx. 20% or just shy of 20%.", "revenueGrowth"],
+    ["Results on 4/29 (29/4, 04-29) cover Q1 '25 of FY25/26, far from the 52-wk high.", "nextResults"],
     ["It plans to cut 3,700 jobs and return $2.75bn.", "headline1"],
   ])("%s", (text, cites) => expect(reasons(text, cites)).toEqual([]));
 
@@ -76,6 +79,16 @@ describe("a correct sentence stands", () => {
     ["Hindi", "शुद्ध लाभ ४८,५५३ करोड़ रुपये है।"],
     ["Arabic", "العائد ٦٫٥٦٪ والإيرادات ٦١٫٢٥ مليار دولار."],
   ])("in %s: %s", (language, text) => expect(reasons(text, "close", language)).toEqual([]));
+
+  it.each([
+    ["German", "Die Rendite von gut 6,5 % trägt bis zum 29.04. oder 29.4.", "dividendYield"],
+    ["German", "Das Wachstum liegt bei ca. 20 %, also weniger als 20 %.", "revenueGrowth"],
+    ["ja", "配当利回りは6%超、6%台、6%以上で、4/29に決算がある。", "dividendYield"],
+    ["ja", "増収率は20%程度、20%前後で、20%近いが20%未満。", "revenueGrowth"],
+    ["Chinese", "股息率高于6%。", "dividendYield"],
+  ])("with a hedge or a short date, in %s: %s", (language, text, cites) => {
+    expect(reasons(text, cites, language)).toEqual([]);
+  });
 
   it("whatever value a fact has, when it is written as it was shown", () => {
     const value = fc.tuple(fc.integer({ min: -99_999, max: 99_999 }), fc.integer({ min: -7, max: 9 }));
@@ -135,6 +148,17 @@ describe("an invented figure is struck", () => {
     expect(reasons(text, "close", language)).toEqual([
       `The figure ${figure} matches nothing that the seat was shown.`,
     ]);
+  });
+
+  it.each([
+    ["Results come on 5/27.", "nextResults", null],
+    ["The P/E is 15.04.", "pe", null],
+    ["The yield is 6.4%.", "dividendYield", null],
+    ["The yield is 6%.", "dividendYield", null],
+    ["配当利回りは8%超。", "dividendYield", "ja"],
+    ["配当利回りは6%未満。", "dividendYield", "ja"],
+  ])("though it cites the fact: %s", (text, cites, language) => {
+    expect(reasons(text, cites, language)).toEqual([expect.stringContaining("matches nothing")]);
   });
 
   it.each([
