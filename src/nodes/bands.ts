@@ -27,6 +27,6 @@ export function showBands(brief: Brief, table: Table): Brief {
   return brief.section("Price bands from its own history, in markets like today's", [
     ...brief.linesOf(["forecast.regime", ...ids]),
     ids.every((id) => table.dossier.facts[id]) &&
-      `Over the horizon, eight outcomes in ten lie between ${low}% and ${high}%.`,
+      `Over the horizon, 80% of outcomes lie between ${low}% and ${high}%.`,
   ]);
 }

@@ -1,7 +1,8 @@
 import { type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
 import { bandDay, bandMove } from "./bands.js";
-import { findingsFor, opposingClaims, rebut, rebuttalsSchema, showDebate } from "./debate.js";
+import { findingsFor, rebuttalsSchema, showDebate } from "./debate.js";
+import { rebut } from "./rebuttals.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat } from "./seat.js";
 import { unmetCriteria } from "./synthesis.js";
@@ -28,7 +29,7 @@ export const bear: Seat<Reports["bear"]> = {
       risks: risks.length ? risks : [noView("The analysts found nothing against the company.")],
       threats: first(2, points.slice(3), points.length >= 2 && hazards),
       thesisViolations: first(2, unmetCriteria(table.dossier)),
-      rebuttals: rebut(opposingClaims("bull", table.turns), points),
+      rebuttals: rebut("bear", table, points),
       targetPercent: Math.max(-60, Math.round(worst / 2)) || 0,
       worstCasePercent: worst || 0,
     };

@@ -2,13 +2,12 @@ import type { Dossier } from "../domain/dossier.js";
 import { areaOf, type Fact, type Facts } from "../domain/facts.js";
 import { formatValue } from "../domain/format.js";
 import type { Claim } from "../domain/reports.js";
+import { spaced } from "../domain/spelling.js";
 import { plainText } from "../domain/text.js";
 import { claimsOf } from "../domain/turns.js";
+import { isOutside, repeatsOutsideText } from "./outside-text.js";
 import { quote } from "./say.js";
 import type { Spoken, Table } from "./seat.js";
-
-/** "evidenceQuality" as "evidence quality". */
-const spaced = (name: string): string => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 /** A topic is a fact's id, or an area that stands for all of its facts. */
 const within = (topics: readonly string[], id: string): boolean =>
@@ -23,12 +22,14 @@ export class Brief {
   private readonly sections: string[] = [];
   private readonly listed = new Set<string>();
   private readonly said = new Set<string>();
+  private readonly repeatsOutside: (claim: Claim) => boolean;
   private readonly dossier: Dossier;
   private readonly turns: readonly Spoken[];
 
   constructor({ dossier, turns, mandate: { horizonDays } }: Table) {
     this.dossier = dossier;
     this.turns = turns;
+    this.repeatsOutside = repeatsOutsideText(dossier.facts);
     const { name, symbol, industry } = dossier.instrument;
     const trade = industry ? `, ${quote(plainText(industry, 60))}` : "";
     this.sections.push(
@@ -59,7 +60,9 @@ export class Brief {
   /** The gaps of these topics, or with none given, the serious ones. */
   gaps(topics?: readonly string[]): this {
     const gaps = this.dossier.gaps.filter((gap) => (topics ? within(topics, gap.topic) : gap.serious));
-    return this.section("Not known", [...new Set(gaps.map((gap) => `- ${gap.reason}`))]);
+    // Which flag would fill a gap is advice for the investor, of no use to a seat.
+    const reasons = gaps.map(({ reason }) => `- ${reason.replace(/(?<=\.) [^.]* --[a-z][^.]*\.$/, "")}`);
+    return this.section("Not known", [...new Set(reasons)]);
   }
 
   /** A sentence with the ids that it cites. */
@@ -69,7 +72,7 @@ export class Brief {
       if (fact) this.cited[id] = fact;
       return fact ? [` [${id}]`] : [];
     });
-    return `- ${lead}${text}${ids.join("")}`;
+    return `- ${lead}${this.marked({ text, evidence })}${ids.join("")}`;
   }
 
   /** An earlier turn: its verdicts and those of its claims that pass `keep`. `opposing` ones can be rebutted. */
@@ -114,11 +117,18 @@ export class Brief {
     ]);
   }
 
-  /** A rebuttal means little without the opening words of what it answers. */
+  /** A model's sentence that passes on outside text stays between the marks. A twin's has its own. */
+  private marked(claim: Claim): string {
+    return !claim.text.includes("«") && this.repeatsOutside(claim) ? quote(claim.text) : claim.text;
+  }
+
+  /** A rebuttal means little without what it answers: the opening words if that is shown above, or else all of it. */
   private headingOf(claim: Claim & { field: string; answers?: string }): string {
     const answered = claim.answers && this.turns.flatMap(claimsOf).find(({ ref }) => ref === claim.answers);
     if (!answered) return spaced(claim.field);
-    return `answering "${answered.text.replace(/[«»]/g, "").split(" ").slice(0, 9).join(" ")}…"`;
+    const text = this.said.has(answered.text) ? plainText(answered.text, 50) : answered.text;
+    const outside = answered.text.includes("«") || this.repeatsOutside(answered);
+    return `answering ${outside ? quote(text) : `"${text}"`}`;
   }
 
   /** One line for each fact of these topics that is not already listed. */
@@ -129,17 +139,25 @@ export class Brief {
         if (!within([topic], id) || this.listed.has(id)) return [];
         this.listed.add(id);
         this.cited[id] = fact;
-        return `[${id}] ${fact.label}${this.stampOf(id, fact)}: ${this.valueOf(fact)}`;
+        if (this.repeatsInDollars(id, fact)) return [];
+        return `[${id}] ${fact.label}${this.stampOf(id, fact)}: ${this.valueOf(id, fact)}`;
       }),
     );
   }
 
-  private valueOf(fact: Fact): string {
-    return fact.unit === "excerpt" ? quote(plainText(String(fact.value))) : formatValue(fact);
+  /** For a listing in dollars, "market value in USD" is the market value again. */
+  private repeatsInDollars(id: string, { unit }: Fact): boolean {
+    const local = id.replace(/Usd$/, "");
+    return local !== id && this.listed.has(local) && this.dossier.facts[local]?.unit === unit;
+  }
+
+  private valueOf(id: string, fact: Fact): string {
+    return isOutside(id, fact) ? quote(plainText(String(fact.value))) : formatValue(fact);
   }
 
   /** A headline needs its date, and so does a figure that is older than the latest statements. */
   private stampOf(id: string, fact: Fact): string {
+    if (fact.label.includes(fact.asOf)) return "";
     const latest = this.dossier.facts["fundamentals.period"]?.value;
     const old = areaOf(id) === "fundamentals" && latest !== undefined && fact.asOf < latest;
     return old || (fact.unit === "excerpt" && areaOf(id) !== "company") ? ` (${fact.asOf})` : "";

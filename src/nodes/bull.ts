@@ -2,7 +2,8 @@ import { type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
 import { reportOf } from "../domain/turns.js";
 import { bandMove } from "./bands.js";
-import { findingsFor, opposingClaims, rebut, rebuttalsSchema, showDebate } from "./debate.js";
+import { findingsFor, rebuttalsSchema, showDebate } from "./debate.js";
+import { rebut } from "./rebuttals.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat } from "./seat.js";
 
@@ -28,7 +29,7 @@ export const bull: Seat<Reports["bull"]> = {
           ),
         points.slice(3),
       ),
-      rebuttals: rebut(opposingClaims("bear", table.turns), points),
+      rebuttals: rebut("bull", table, points),
       targetPercent: Math.min(60, Math.round(best / 2)),
       bestCasePercent: best,
     };

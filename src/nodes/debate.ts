@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { type Claim, type Rebuttal, rebuttalSchema, type Signal } from "../domain/reports.js";
+import { type Rebuttal, rebuttalSchema, type Signal } from "../domain/reports.js";
 import { claimsOf } from "../domain/turns.js";
 import { showBands } from "./bands.js";
 import type { Brief } from "./brief.js";
-import { first } from "./say.js";
 import type { Spoken, Table } from "./seat.js";
 
 /** The figures that every seat after the analysts works from. */
@@ -82,24 +81,4 @@ export function rebuttalsSchema(opponent: "bull" | "bear", { turns }: Table): z.
   return refs.length
     ? z.array(rebuttalSchema.extend({ answers: z.enum(refs) })).max(2)
     : z.array(rebuttalSchema).max(0);
-}
-
-/** The facts that speak to the same question, so that a twin's rebuttal meets the point that was made. */
-const QUESTIONS = [
-  /\.(pe|pb|ps|peg|fcfYield|dividendYield)$|^valuation\./,
-  /Growth$|Trend$|Margin$|\.roe$/,
-  /[dD]ebt|Cover$|[cC]ashFlow$/,
-  /^market\./,
-];
-
-export function rebut(opposing: ReturnType<typeof claimsOf>, own: readonly Claim[]): Rebuttal[] {
-  const unused = first(own.length, own);
-  return opposing
-    .flatMap(({ ref, evidence, field }) => {
-      if (field === "rebuttals") return [];
-      const question = QUESTIONS.find((pattern) => pattern.test(evidence[0] ?? ""));
-      const index = unused.findIndex((claim) => question?.test(claim.evidence[0] ?? ""));
-      return index < 0 ? [] : unused.splice(index, 1).map((claim) => ({ answers: ref, ...claim }));
-    })
-    .slice(0, 2);
 }

@@ -82,7 +82,7 @@ export const portfolioManager: Seat<Reports["portfolioManager"]> = {
       .facts("Recalled: other days and other companies", ["memory"])
       .section("Your limits", [
         dossier.account.heldShares
-          ? "The account holds these shares."
+          ? `The account holds these shares. The policy's cap on one company is ${formatPercent(mandate.policy.sizing.maxPosition)} of capital.`
           : "The account does not hold these shares.",
         `Code scales a purchase down for high volatility or correlation, and cuts it to the policy's ceiling and to a loss of ${formatPercent(mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
       ]);
