@@ -10,6 +10,7 @@ import { reportSchemas } from "../domain/reports.js";
 import type { Seat } from "../nodes/seat.js";
 import { RISK_MANAGERS, seatsOf } from "./agenda.js";
 import type { Chamber } from "./chamber.js";
+import { hostedSteps } from "./hosting.js";
 import { CouncilInput, CouncilOutput, CouncilState, roundsOf, type State, type Step } from "./state.js";
 import { decideStep, gatherStep, seatSteps } from "./steps.js";
 
@@ -32,11 +33,12 @@ export function buildGraph(
   const { debateRounds, sizingRounds, consultant } = chamber.lineUp;
   const analysts = chamber.analysts.map(nodeOf);
   const stepOf = seatSteps(chamber);
+  const { opening, later } = hostedSteps(chamber, review);
   const graph = new StateGraph({ state: CouncilState, input: CouncilInput, output: CouncilOutput }).addNode([
-    ["gather", gatherStep(chamber, review)],
+    ["gather", opening(gatherStep(chamber, review))],
     ["validate", () => ({})],
-    ...seatsOf(chamber).map((seat): [string, Step] => [nodeOf(seat), stepOf(seat)]),
-    ["decide", decideStep(chamber, review)],
+    ...seatsOf(chamber).map((seat): [string, Step] => [nodeOf(seat), later(stepOf(seat))]),
+    ["decide", later(decideStep(chamber, review))],
   ]);
   const either = (from: string, test: (state: State) => boolean, yes: string[], no: string[]): unknown =>
     graph.addConditionalEdges(from, (state) => (test(state) ? yes : no), [...yes, ...no]);

@@ -9,7 +9,11 @@ import type { Minute } from "./turn.js";
 
 export const CouncilInput = new StateSchema({
   ticker: z.string(),
-  options: runOptionsSchema.partial().optional(),
+  // Bad options pass here, because LangGraph's own refusal has no code. `gather` refuses them.
+  options: runOptionsSchema
+    .partial()
+    .optional()
+    .catch((context) => context?.value as undefined),
 });
 export const CouncilOutput = new StateSchema({ analysis: analysisSchema });
 
@@ -18,6 +22,8 @@ export const CouncilState = Annotation.Root({
   // Ephemeral, so that on a checkpointer's thread a run that gives no options does not get the last run's.
   options: new EphemeralValue<RunOptions | undefined>(),
   matter: Annotation<Matter & { key: string; startedAt: number }>,
+  /** Of the council that began the run, which alone may resume it. */
+  lineUpHash: Annotation<string>,
   /** By seat and round, so that a step that is replayed cannot add a turn twice. Writing null clears it. */
   minutes: Annotation<Record<string, Minute>, Record<string, Minute> | null>({
     reducer: (all, added) => (added ? { ...all, ...added } : {}),

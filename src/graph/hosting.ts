@@ -1,0 +1,43 @@
+import { CouncilError } from "../domain/errors.js";
+import { hashOf } from "../domain/hash.js";
+import type { Chamber } from "./chamber.js";
+import type { Matter } from "./gather.js";
+import type { Step } from "./state.js";
+
+/** Where LangGraph gives a node its checkpointer, be it the graph's own or its host's. */
+const CHECKPOINTER = "__pregel_checkpointer";
+
+/** Wraps the steps of a graph that the caller runs, checkpoints and resumes. */
+export function hostedSteps(
+  { lineUp }: Chamber,
+  review: boolean,
+): Record<"opening" | "later", (step: Step) => Step> {
+  const lineUpHash = hashOf(lineUp);
+  const failures = new WeakMap<Matter, unknown>();
+  return {
+    opening: (step) => async (state, config) => {
+      // LangGraph would say so only at the interrupt, when every seat has been paid for.
+      if (review && !config.configurable?.[CHECKPOINTER]) {
+        throw new CouncilError(
+          "BAD_OPTION",
+          'A review needs a checkpointer: give one to the council or to its host graph, or drop the "review" option.',
+        );
+      }
+      return { ...(await step(state, config)), lineUpHash };
+    },
+    later: (step) => async (state, config) => {
+      try {
+        if (state.lineUpHash === lineUpHash) return await step(state, config);
+        throw new CouncilError(
+          "BAD_OPTION",
+          "This run was begun with other seats, models or rounds. Resume it with those, or start again by giving the ticker.",
+        );
+      } catch (error) {
+        if (!(error instanceof CouncilError)) throw error;
+        // Seats that fail together throw one error, since LangGraph hides several in an AggregateError with no code.
+        if (!failures.has(state.matter)) failures.set(state.matter, error);
+        throw failures.get(state.matter);
+      }
+    },
+  };
+}
