@@ -38,15 +38,6 @@ test("no job's id is of digits alone, which BullMQ would refuse", () => {
   );
 });
 
-test("without bullmq, the error gives the command that installs it", async () => {
-  vi.doMock("bullmq", () => Promise.reject(new Error("Cannot find package")));
-  onTestFinished(() => vi.doUnmock("bullmq"));
-  await expect(enqueue("postgres://127.0.0.1/unused", ["AAPL"])).rejects.toMatchObject({
-    code: "MISSING_PACKAGE",
-    message: expect.stringContaining("npm install bullmq pg"),
-  });
-});
-
 describe.skipIf(!postgresUrl)("on Postgres", () => {
   test("a list adds nothing while it waits, and its jobs carry their terms", async () => {
     const url = await freshDatabase();

@@ -94,8 +94,12 @@ test("an analysis by another command counts, unless it was of a past day", async
 test("two watchers at once, and any after them, fire an event once", async () => {
   await pass();
   publish();
-  const both = await Promise.all([pass(), pass()]);
-  expect(both.map(({ status }) => status).sort()).toEqual(["analysed", "busy"]);
+  const save = async (record) => {
+    expect((await pass()).status).toBe("busy");
+    await store.save(record);
+  };
+  const first = createCouncil({ sources: sources(), env: {}, store: { ...store, save } });
+  expect(await pass({}, first)).toMatchObject({ status: "analysed" });
   expect((await pass()).status).toBe("quiet");
   expect(await stored()).toBe(2);
 });
