@@ -31,6 +31,7 @@ export { defineAnalyst } from "./nodes/analysts/define.js";
 export { analyzeMany, type BatchResult } from "./portfolio/batch.js";
 export { type Comparison, compare } from "./portfolio/compare.js";
 export { readPortfolio } from "./portfolio/read-portfolio.js";
+export { readTickers } from "./portfolio/read-tickers.js";
 export { type Rebalancing, rebalance } from "./portfolio/rebalance.js";
 export { type Screening, screen, screenerTickers } from "./portfolio/screen.js";
 export { type WatchResult, watch } from "./portfolio/watch/watch.js";

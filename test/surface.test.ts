@@ -23,6 +23,7 @@ it("the package exports what it has promised, and nothing by accident", () => {
       "openStore",
       "probe",
       "readPortfolio",
+      "readTickers",
       "rebalance",
       "reportOf",
       "resultsOf",

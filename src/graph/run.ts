@@ -38,16 +38,25 @@ function split(
   return [{ ticker, options }, Object.fromEntries(config)];
 }
 
+/** LangGraph leaves its listeners on a signal, so each run has its own, which ends with it. */
+function ownSignal({ signal }: AnalyzeOptions): { signal: AbortSignal; end(): void } {
+  const own = new AbortController();
+  return { signal: AbortSignal.any(signal ? [own.signal, signal] : [own.signal]), end: () => own.abort() };
+}
+
 export async function runToEnd(
   graph: CouncilGraph,
   ticker: string,
   options: AnalyzeOptions,
 ): Promise<Analysis> {
   const [input, config] = split(ticker, options);
+  const { signal, end } = ownSignal(options);
   try {
-    return (await graph.invoke(input, config)).analysis;
+    return (await graph.invoke(input, { ...config, signal })).analysis;
   } catch (error) {
     throw causeOf(error, options.signal);
+  } finally {
+    end();
   }
 }
 
@@ -57,8 +66,7 @@ export async function* runAsEvents(
   options: AnalyzeOptions,
 ): AsyncGenerator<CouncilEvent> {
   const [input, config] = split(ticker, options);
-  const leaving = new AbortController();
-  const signal = AbortSignal.any([leaving.signal, ...(options.signal ? [options.signal] : [])]);
+  const { signal, end } = ownSignal(options);
   try {
     yield* (await graph.stream(input, {
       ...config,
@@ -69,6 +77,6 @@ export async function* runAsEvents(
     throw causeOf(error, options.signal);
   } finally {
     // A reader who stops early must not go on paying for the run.
-    leaving.abort();
+    end();
   }
 }

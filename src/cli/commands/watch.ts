@@ -7,6 +7,7 @@ import {
   withAccountFlags,
   withCouncilFlags,
 } from "../flags.js";
+import { fileOption } from "../table-flags.js";
 
 export interface WatchFlags extends Flags {
   file?: string;
@@ -30,7 +31,7 @@ export function watchCommand(): Command {
   const command = new Command("watch")
     .description("analyse listings again when something happens to them")
     .argument("[tickers...]", "with none and no --file, the portfolio's holdings")
-    .option("--file <file>", "a list of tickers")
+    .addOption(fileOption())
     .option("--every <time>", "repeat, such as every 30m or 6h (default: one pass)", seconds)
     .option(
       "--match <words>",
