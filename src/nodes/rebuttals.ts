@@ -1,4 +1,5 @@
 import type { Claim, Rebuttal } from "../domain/reports.js";
+import { claimsOf } from "../domain/turns.js";
 import { opposingClaims } from "./debate.js";
 import { first, voice } from "./say.js";
 import type { Table } from "./seat.js";
@@ -102,11 +103,12 @@ function bearRetorts({ value, say }: Voice): Retort[] {
 
 /**
  * A twin's answers to the other side. Each brings a fact that is in neither the claim that it answers nor the
- * twin's `own` case; where the facts hold no such answer, the point is left standing.
+ * twin's `own` case or earlier turns; where the facts hold no such answer, the point is left standing.
  */
 export function rebut(self: "bull" | "bear", { dossier, turns }: Table, own: readonly Claim[]): Rebuttal[] {
   const retorts = (self === "bull" ? bullRetorts : bearRetorts)(voice(dossier.facts));
-  const used = new Set(own.flatMap(({ evidence }) => evidence));
+  const earlier = turns.filter(({ seat }) => seat === self).flatMap(claimsOf);
+  const used = new Set([...own, ...earlier].flatMap(({ evidence }) => evidence));
   const rebuttals: Rebuttal[] = [];
   for (const { ref, field, evidence } of opposingClaims(self === "bull" ? "bear" : "bull", turns)) {
     const retort = field === "rebuttals" ? undefined : retorts.find(({ to }) => to.test(evidence[0] ?? ""));

@@ -26,3 +26,9 @@ it("a twin does not answer by repeating its own case", () => {
     rebut("bull", tableWith(0.9), [{ text: "Its PEG is low.", evidence: ["fundamentals.peg"] }]),
   ).toEqual([]);
 });
+
+it("a twin does not give the same answer in a later round", () => {
+  const table = tableWith(0.9);
+  const before = { seat: "bull", round: 1, report: { rebuttals: rebut("bull", table, []) } };
+  expect(rebut("bull", { ...table, turns: [before, ...table.turns] }, [])).toEqual([]);
+});
