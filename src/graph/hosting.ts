@@ -1,8 +1,7 @@
 import { CouncilError } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
 import type { Chamber } from "./chamber.js";
-import type { Matter } from "./gather.js";
-import type { Step } from "./state.js";
+import type { State, Step } from "./state.js";
 
 /** Where LangGraph gives a node its checkpointer, be it the graph's own or its host's. */
 const CHECKPOINTER = "__pregel_checkpointer";
@@ -13,7 +12,7 @@ export function hostedSteps(
   review: boolean,
 ): Record<"opening" | "later", (step: Step) => Step> {
   const lineUpHash = hashOf(lineUp);
-  const failures = new WeakMap<Matter, unknown>();
+  const failures = new WeakMap<State["matter"], unknown>();
   return {
     opening: (step) => async (state, config) => {
       // LangGraph would say so only at the interrupt, when every seat has been paid for.

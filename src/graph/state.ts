@@ -5,6 +5,7 @@ import { type Analysis, analysisSchema } from "../domain/analysis.js";
 import type { CouncilEvent } from "../domain/events.js";
 import type { Matter } from "./gather.js";
 import { type RunOptions, runOptionsSchema } from "./request.js";
+import type { Stowed } from "./stow.js";
 import type { Minute } from "./turn.js";
 
 export const CouncilInput = new StateSchema({
@@ -21,7 +22,7 @@ export const CouncilState = Annotation.Root({
   ticker: Annotation<string>,
   // Ephemeral, so that on a checkpointer's thread a run that gives no options does not get the last run's.
   options: new EphemeralValue<RunOptions | undefined>(),
-  matter: Annotation<Matter & { key: string; startedAt: number }>,
+  matter: Annotation<Omit<Matter, "snapshot"> & { snapshot: Stowed; key: string; startedAt: number }>,
   /** Of the council that began the run, which alone may resume it. */
   lineUpHash: Annotation<string>,
   /** By seat and round, so that a step that is replayed cannot add a turn twice. Writing null clears it. */

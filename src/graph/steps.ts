@@ -15,6 +15,7 @@ import type { Chamber } from "./chamber.js";
 import { conclude, seal } from "./conclude.js";
 import { gather, type Matter, withFindings } from "./gather.js";
 import { emit, minuteKey, roundsOf, type State, type Step } from "./state.js";
+import { stow, unstow } from "./stow.js";
 import { type Minute, modelsFor, takeTurn } from "./turn.js";
 
 /** What the graph's interrupt carries. Resume it with a `Review`. */
@@ -58,13 +59,17 @@ export function gatherStep(chamber: Chamber, reviewed: boolean): Step {
     const analysis =
       matter.fresh || reviewed ? undefined : await chamber.store?.reusable(key).catch(() => undefined);
     if (analysis) emit(config, { type: "analysis", analysis, reused: true });
-    return { matter: { ...matter, key, startedAt }, minutes: null, analysis };
+    return {
+      matter: { ...matter, snapshot: stow(matter.snapshot), key, startedAt },
+      minutes: null,
+      analysis,
+    };
   };
 }
 
 /** Makes each seat's node. */
 export function seatSteps(chamber: Chamber): (seat: Seat) => Step {
-  const underWay = new WeakMap<Matter, Promise<unknown>[]>();
+  const underWay = new WeakMap<State["matter"], Promise<unknown>[]>();
   return (seat) => async (state, config) => {
     const { matter } = state;
     const round = roundsOf(seat.name, state) + 1;
@@ -109,7 +114,8 @@ function askForReview(request: ReviewRequest): Review {
 /** Closes a run: holds the manager's proposal to the policy, lets a person review its order, and stores the record. */
 export function decideStep(chamber: Chamber, reviewed: boolean): Step {
   return async (state, config) => {
-    const { snapshot, mandate, supplied, dossier, key, startedAt } = state.matter;
+    const { mandate, supplied, dossier, key, startedAt } = state.matter;
+    const snapshot = unstow(state.matter.snapshot);
     const minutes = minutesInOrder(chamber, state);
     const decision = reviewed
       ? decide(
@@ -127,7 +133,7 @@ export function decideStep(chamber: Chamber, reviewed: boolean): Step {
       review,
     };
     const record = seal({
-      analysis: await conclude(chamber, state.matter, minutes, stamp),
+      analysis: await conclude(chamber, { snapshot, mandate, dossier }, minutes, stamp),
       key,
       snapshot,
       mandate,
