@@ -1,5 +1,7 @@
 import type { Analysis } from "./analysis.js";
 import { formatMoney, formatNumber, formatValue } from "./format.js";
+import { isReviewers } from "./outcomes/calls.js";
+import type { AnalysisRecord } from "./record.js";
 
 /** One thing that differs, as a reader would see it. Null is the side on which it is absent. */
 export interface Change {
@@ -21,7 +23,7 @@ export interface AnalysisDiff {
   /** To the digits that a report shows. */
   facts: Change[];
   gaps: Change[];
-  /** The release, the line-up and the account. */
+  /** The release, the line-up, the versions of models and prompts, and the account. */
   settings: Change[];
 }
 
@@ -29,7 +31,13 @@ type Entry = readonly [id: string, label: string, text: string | null | undefine
 
 function compare(before: readonly Entry[], after: readonly Entry[]): Change[] {
   const [was, now] = [before, after].map((entries) => new Map(entries.map(([id, , text]) => [id, text])));
-  const labels = new Map([...before, ...after].map(([id, label]) => [id, label]));
+  const labels = new Map(before.map(([id, label]) => [id, label]));
+  const earlier = new Map(labels);
+  for (const [id, label] of after) {
+    // One id can stand for something else on another day, such as another recalled company.
+    const old = earlier.get(id) ?? label;
+    labels.set(id, old === label ? label : `${old} → ${label}`);
+  }
   return [...labels]
     .map(([id, label]) => ({ id, label, from: was?.get(id) ?? null, to: now?.get(id) ?? null }))
     .filter(({ from, to }) => from !== to);
@@ -37,7 +45,11 @@ function compare(before: readonly Entry[], after: readonly Entry[]): Change[] {
 
 /** "researchManager" as "research manager". */
 function words(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/\batr/, "ATR");
+}
+
+function said(value: unknown): string {
+  return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
 }
 
 function decisionOf({ decision, instrument }: Analysis): Entry[] {
@@ -70,7 +82,7 @@ function viewsOf({ turns }: Analysis): Entry[] {
   return turns.flatMap(({ seat, report }) =>
     Object.entries(report)
       .filter(([, value]) => typeof value !== "object")
-      .map(([field, value]): Entry => [`${seat}.${field}`, `${words(seat)}: ${words(field)}`, String(value)]),
+      .map(([field, value]): Entry => [`${seat}.${field}`, `${words(seat)}: ${words(field)}`, said(value)]),
   );
 }
 
@@ -93,8 +105,12 @@ function settingsOf({
   decision,
   thesis,
   status,
+  turns,
 }: Analysis): Entry[] {
   const { models, weights, ...rest } = lineUp;
+  const answered = turns.filter((turn) => turn.by === "model");
+  const distinct = (values: (string | undefined)[]): string | null =>
+    [...new Set(values)].sort().join(", ") || null;
   return [
     ["symbol", "Listing", instrument.symbol],
     ["engineVersion", "Release", engineVersion],
@@ -104,7 +120,9 @@ function settingsOf({
     ["cash", "Cash", formatMoney(account.cash, account.currency)],
     ["heldShares", "Shares held", formatNumber(account.heldShares, 6)],
     ["status", "Status", status],
-    ["models", "Models", [...new Set(Object.values(models))].sort().join(", ")],
+    ["models", "Models", distinct(Object.values(models))],
+    ["modelVersions", "Model versions", distinct(answered.map((turn) => turn.model))],
+    ["promptVersions", "Prompt versions", distinct(answered.map((turn) => turn.prompt?.version))],
     [
       "weights",
       "Analysts' weights",
@@ -115,8 +133,31 @@ function settingsOf({
           .join(", "),
     ],
     ...Object.entries(rest).map(
-      ([id, value]): Entry => [id, `Line-up: ${words(id)}`, [value].flat().join(", ") || null],
+      ([id, value]): Entry => [
+        id,
+        `Line-up: ${words(id)}`,
+        [value ?? []].flat().map(said).join(", ") || null,
+      ],
     ),
+  ];
+}
+
+/** Each value in the investor's terms by its path, such as `policy.sizing.maxPosition`. */
+function termsIn(value: unknown, path: string): Entry[] {
+  if (typeof value !== "object" || value === null)
+    return [[path, path, value === undefined ? null : said(value)]];
+  if (Array.isArray(value)) return [[path, path, JSON.stringify(value)]];
+  return Object.entries(value).flatMap(([key, one]) => termsIn(one, `${path}.${key}`));
+}
+
+/** What a record knows of the settings, and its analysis does not. */
+function termsOf({ mandate, review }: AnalysisRecord): Entry[] {
+  return [
+    // The thesis's name is among the analysis's own settings.
+    ...termsIn(mandate.policy, "policy").filter(([id]) => id !== "policy.thesis.preset"),
+    ["boardLot", "Board lot", mandate.boardLot?.toString()],
+    ["foreignRevenue", "Revenue from outside the US", mandate.foreignRevenue?.toString()],
+    ["review", "Review", review?.verdict],
   ];
 }
 
@@ -138,27 +179,36 @@ function reasonsFor(before: Analysis, after: Analysis, diff: Omit<AnalysisDiff, 
     one.decision.blockedBy
       .filter(({ id }) => !other.decision.blockedBy.some((block) => block.id === id))
       .map(({ reason }) => reason);
-  const overridesOnlyIn = (one: Analysis, other: Analysis): string[] =>
+  const overridesOnlyIn = (one: Analysis, other: Analysis): Analysis["decision"]["overrides"] =>
     one.decision.overrides
       .filter(({ reason }) => !one.decision.blockedBy.some((block) => reason.includes(block.reason)))
       .filter(
         ({ field, to }) => !other.decision.overrides.some((was) => was.field === field && was.to === to),
-      )
-      .map(({ reason }) => reason);
+      );
   const bothOrder = before.decision.order && after.decision.order;
-  return [
+  const policy = diff.settings.filter(({ id }) => id.startsWith("policy."));
+  const reasons = [
     ...blocksOnlyIn(after, before).map((reason) => `A purchase is now blocked: ${reason}`),
     ...blocksOnlyIn(before, after).map((reason) => `This no longer blocks a purchase: ${reason}`),
-    ...overridesOnlyIn(after, before).map((reason) => `The policy now steps in: ${reason}`),
-    ...overridesOnlyIn(before, after).map((reason) => `The policy no longer steps in for this: ${reason}`),
+    ...overridesOnlyIn(after, before).map((one) =>
+      isReviewers(one) ? one.reason : `The policy now steps in: ${one.reason}`,
+    ),
+    ...overridesOnlyIn(before, after).map((one) =>
+      isReviewers(one) ? `Before: ${one.reason}` : `The policy no longer steps in for this: ${one.reason}`,
+    ),
     ...DECIDING.flatMap((pattern) => moved(diff.views, pattern)),
     ...(bothOrder ? [...moved(diff.views, SIZING), ...moved(diff.facts, /^market\.(close|atr14)$/)] : []),
-    ...moved(diff.settings, /./),
+    ...moved(diff.settings, /^(?!policy\.|review$)/),
+    ...(policy.length ? [`The policy changed, in ${policy.length} of its settings.`] : []),
   ];
+  if (reasons.length) return reasons;
+  const checks = moved(diff.checks, /./);
+  return checks.length
+    ? checks
+    : ["No seat's choice, check or setting changed, so the cause is in the facts."];
 }
 
-/** Which facts, checks and views changed between two analyses, and so why the decision did. */
-export function diffAnalyses(before: Analysis, after: Analysis): AnalysisDiff {
+function diffWith(before: Analysis, after: Analysis, terms: Change[]): AnalysisDiff {
   const changes = (entriesOf: (analysis: Analysis) => Entry[]): Change[] =>
     compare(entriesOf(before), entriesOf(after));
   const diff = {
@@ -167,7 +217,17 @@ export function diffAnalyses(before: Analysis, after: Analysis): AnalysisDiff {
     views: changes(viewsOf),
     facts: changes(factsOf),
     gaps: changes(gapsOf),
-    settings: changes(settingsOf),
+    settings: [...changes(settingsOf), ...terms],
   };
   return { reasons: reasonsFor(before, after, diff), ...diff };
+}
+
+/** Which facts, checks and views changed between two analyses, and so why the decision did. */
+export function diffAnalyses(before: Analysis, after: Analysis): AnalysisDiff {
+  return diffWith(before, after, []);
+}
+
+/** The same for two stored records, which also hold the policy and the review. */
+export function diffRecords(before: AnalysisRecord, after: AnalysisRecord): AnalysisDiff {
+  return diffWith(before.analysis, after.analysis, compare(termsOf(before), termsOf(after)));
 }

@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Analysis } from "../domain/analysis.js";
-import type { AnalysisSummary, Store } from "../domain/contracts/store.js";
+import type { Store } from "../domain/contracts/store.js";
 import { messageOf } from "../domain/errors.js";
-import { type AnalysisRecord, recordHash } from "../domain/record.js";
+import { recordHash } from "../domain/record.js";
 import { plainText } from "../domain/text.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { digestOf } from "../memory/digest.js";
-import { findRecord } from "../memory/lookup.js";
-import { summaryOf } from "../memory/summary.js";
+import { idsIn, unlessDamaged } from "../memory/integrity.js";
+import { findId } from "../memory/lookup.js";
+import { listingOf } from "../memory/summary.js";
 import { recompute } from "../recompute.js";
 
 /** What verification found of one record. */
@@ -18,7 +20,7 @@ export interface RecordCheck {
    * - `verified`: it matches its hash, and computing it again gives the same result.
    * - `otherVersion`: it matches its hash, but another release made it and this one computes it otherwise.
    * - `notReproduced`: it matches its hash, but its result does not follow from its snapshot and replies.
-   * - `altered`: it does not match its hash, or cannot be read.
+   * - `altered`: it does not match its hash or the store's index, or cannot be read.
    */
   status: "verified" | "otherVersion" | "notReproduced" | "altered";
   /** One sentence for each. */
@@ -55,49 +57,22 @@ function differences(stored: unknown, again: unknown, path = ""): string[] {
 
 /** What follows from the snapshot and the replies. Times, costs and the wording of prompts do not. */
 function resultOf(analysis: Analysis): object {
-  const {
-    decision,
-    facts,
-    validation,
-    thesis,
-    score,
-    gaps,
-    instrument,
-    account,
-    twins,
-    chart,
-    asOf,
-    origin,
-  } = analysis;
-  const turns = analysis.turns.map(({ seat, round, by, report, struck }) => ({
-    seat,
-    round,
-    by,
-    report,
-    struck,
-  }));
+  const { engineVersion, hash, usage, turns, decision, ...rest } = analysis;
   return {
     decision,
-    facts,
-    validation,
-    thesis,
-    score,
-    gaps,
-    instrument,
-    account,
-    turns,
-    twins,
-    chart,
-    asOf,
-    origin,
+    ...rest,
+    turns: turns.map(({ seat, round, by, report, struck }) => ({ seat, round, by, report, struck })),
   };
 }
 
-async function check(record: AnalysisRecord, listed: AnalysisSummary | undefined): Promise<RecordCheck> {
+async function check(store: Store, id: string): Promise<RecordCheck> {
+  const record = await unlessDamaged(store, store.get(id));
+  if (!record)
+    return { id, hash: null, status: "altered", differences: ["It is damaged and cannot be read."] };
   const { analysis } = record;
   const hash = recordHash(record);
   const result = (status: RecordCheck["status"], found: string[]): RecordCheck => ({
-    id: listed?.id ?? analysis.id,
+    id,
     hash,
     status,
     differences: found,
@@ -107,9 +82,14 @@ async function check(record: AnalysisRecord, listed: AnalysisSummary | undefined
       `It was sealed with the hash ${shown(analysis.hash)}, and no longer gives it.`,
     ]);
   }
-  const misListed = Object.entries(summaryOf(analysis))
-    .filter(([field, value]) => listed && Reflect.get(listed, field) !== value)
-    .map(([field, value]) => `Its ${field} is ${shown(value)}, but history gives another.`);
+  const listed = await unlessDamaged(store, store.cases.get(id));
+  if (!listed) return result("altered", ["Its entry in the store's index cannot be read."]);
+  const misListed = Object.entries(listingOf(record))
+    .filter(([field, value]) => field in listed && !isDeepStrictEqual(Reflect.get(listed, field), value))
+    .map(
+      ([field, value]) =>
+        `Its ${field} is ${shown(value)}, but the store's index has ${shown(Reflect.get(listed, field))}.`,
+    );
   if (misListed.length) return result("altered", misListed);
 
   const found = await recompute(record).then(
@@ -128,17 +108,8 @@ async function check(record: AnalysisRecord, listed: AnalysisSummary | undefined
  */
 export async function verify(store: Store, id?: string): Promise<Verification> {
   const records: RecordCheck[] = [];
-  if (id !== undefined) {
-    const record = await findRecord(store, id);
-    records.push(await check(record, await store.cases.get(record.analysis.id)));
-  } else {
-    for (const listed of (await store.history()).reverse()) {
-      // A damaged record must not keep the others from being checked; a store that has gone away ends the run.
-      const record = await findRecord(store, listed.id).catch(async () => void (await store.cases.storeId()));
-      const damaged = { id: listed.id, hash: null, differences: ["It is damaged and cannot be read."] };
-      records.push(record ? await check(record, listed) : { ...damaged, status: "altered" });
-    }
-  }
+  const ids = id === undefined ? await idsIn(store) : [await findId(store, id)];
+  for (const one of ids) records.push(await check(store, one));
   return {
     ok: records.every(({ status }) => status === "verified" || status === "otherVersion"),
     digest: digestOf(records.flatMap(({ hash }) => hash ?? [])),

@@ -3,6 +3,8 @@ import { hashOf } from "../domain/hash.js";
 import { bufferOf, type Database } from "./database.js";
 
 const HOUR_MS = 3_600_000;
+/** How far the clocks of machines that share a store may differ. */
+const SKEW_MS = 300_000;
 
 /** Keys are kept as hashes, so one of any length fits and none can be read from the store. */
 export function cacheIn({ db }: Database): Cache {
@@ -18,7 +20,7 @@ export function cacheIn({ db }: Database): Cache {
       if (!row) return undefined;
       const now = Date.now();
       // A value from a clock that ran ahead would otherwise stay fresh for as long as it was wrong.
-      const fresh = row.expiresAt === null || (now < row.expiresAt && row.storedAt < now + HOUR_MS);
+      const fresh = row.expiresAt === null || (now < row.expiresAt && row.storedAt < now + SKEW_MS);
       return fresh ? bufferOf(row.value).toString() : undefined;
     },
 

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import type { Cases } from "../domain/contracts/store.js";
 import { type Situation, UNKNOWN_OFFSET } from "../domain/situation.js";
 import { bufferOf, type Database } from "./database.js";
-import { SUMMARY_COLUMNS } from "./summary.js";
+import { LEVEL_COLUMNS, SUMMARY_COLUMNS } from "./summary.js";
 
 function withSituation<Row extends { situation: string }>(
   row: Row,
@@ -41,8 +41,9 @@ export function casesIn({ db, attempt }: Database): Cases {
 
     get: (id) =>
       attempt("read", async () => {
+        // The whole listing, since `verify` holds each column of it against the record.
         const row = await table
-          .select([...SUMMARY_COLUMNS, "situation"])
+          .select([...SUMMARY_COLUMNS, "key", "situation", ...LEVEL_COLUMNS])
           .where("id", "=", id)
           .executeTakeFirst();
         return row && withSituation(row);

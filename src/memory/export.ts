@@ -1,19 +1,47 @@
 import type { Store } from "../domain/contracts/store.js";
-import { digestOf } from "./digest.js";
+import { CouncilError } from "../domain/errors.js";
+import { plainText } from "../domain/text.js";
+import { digestOf, digestOfNotes } from "./digest.js";
+import { idsIn, isIntact, unlessDamaged } from "./integrity.js";
 
 /**
  * A store as JSON Lines, each with its newline: every record, oldest first; every note; then the count and
- * digest of the records, by which an import can tell that none is missing. Caches are left out.
+ * digests, by which an import can tell that nothing is missing or changed. Caches are left out.
  *
+ * @throws `STORE_FAILED` if a record is damaged or altered, once all the sound ones have been given.
  * @example
  * await pipeline(exportStore(store), createWriteStream("backup.jsonl"));
  */
 export async function* exportStore(store: Store): AsyncGenerator<string> {
+  const ids = await idsIn(store);
   const hashes: string[] = [];
-  for await (const record of store.records()) {
-    hashes.push(record.analysis.hash);
-    yield `${JSON.stringify(record)}\n`;
+  const unsound: string[] = [];
+  for (const id of ids) {
+    const record = await unlessDamaged(store, store.get(id));
+    if (record && isIntact(record)) {
+      hashes.push(record.analysis.hash);
+      yield `${JSON.stringify(record)}\n`;
+    } else unsound.push(id);
   }
-  for await (const [note, value] of store.notes.entries()) yield `${JSON.stringify({ note, value })}\n`;
-  yield `${JSON.stringify({ records: hashes.length, digest: digestOf(hashes) })}\n`;
+  const notes: [string, string][] = [];
+  for await (const [note, value] of store.notes.entries()) {
+    notes.push([note, value]);
+    yield `${JSON.stringify({ note, value })}\n`;
+  }
+  // The count includes the unsound records, so that a file which lacks them never passes for a whole one.
+  const closing = {
+    formatVersion: 1,
+    records: ids.length,
+    digest: digestOf(hashes),
+    notes: digestOfNotes(notes),
+  };
+  yield `${JSON.stringify(closing)}\n`;
+
+  const [first] = unsound;
+  if (first === undefined) return;
+  const others = unsound.length > 1 ? ` (${unsound.length} in all, which \`verify\` lists)` : "";
+  throw new CouncilError(
+    "STORE_FAILED",
+    `The stored record ${plainText(first)} is damaged or altered${others}, so there is no whole export. \`export\` to standard output gives the other ${hashes.length}: import your last backup into a new store, and then those.`,
+  );
 }

@@ -4,7 +4,8 @@ import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import { type AnalysisRecord, recordHash } from "../domain/record.js";
 import { plainText } from "../domain/text.js";
-import { digestOf } from "./digest.js";
+import { digestOf, digestOfNotes } from "./digest.js";
+import { isIntact } from "./integrity.js";
 import { type Chunks, numberedLines } from "./lines.js";
 
 /** What an import did. */
@@ -28,9 +29,15 @@ const recordLine = z.object({
   key: z.string(),
   snapshot: z.object({}),
 });
-const laterLine = z.object({ analysis: z.object({ formatVersion: z.number().gt(1) }) });
+const laterFormat = z.object({ formatVersion: z.number().gt(1) });
+const laterLine = laterFormat.or(z.object({ analysis: laterFormat }));
 const noteLine = z.strictObject({ note: z.string(), value: z.string() });
-const closingLine = z.strictObject({ records: z.number(), digest: z.string() });
+const closingLine = z.object({
+  formatVersion: z.literal(1),
+  records: z.number(),
+  digest: z.string(),
+  notes: z.string(),
+});
 
 type Line =
   { record: AnalysisRecord } | z.infer<typeof noteLine> | z.infer<typeof closingLine> | { problem: string };
@@ -48,7 +55,7 @@ function parseLine(text: string): Line {
       };
     // The value itself goes on, and not the schema's copy of it, which would lack the fields that it does not know.
     const record = value as AnalysisRecord;
-    if (recordHash(record) === record.analysis.hash) return { record };
+    if (isIntact(record)) return { record };
     return { problem: `has been altered: record ${record.analysis.id} does not match its hash` };
   } catch {
     return { problem: "is not a whole JSON value" };
@@ -67,28 +74,36 @@ export async function importStore(store: Store, chunks: Chunks): Promise<ImportR
   const all = new Set<string>();
   /** The hashes since the last closing line: exports can be joined end to end. */
   let section = new Set<string>();
+  /** Notes have no hash of their own, so they wait for the closing line to vouch for them. */
+  let notes: [key: string, value: string][] = [];
   let closed = false;
   let badRun = 0;
+
+  async function close(line: z.infer<typeof closingLine>): Promise<string | undefined> {
+    const [read, noted] = [section, notes];
+    [section, notes] = [new Set(), []];
+    if (digestOfNotes(noted) !== line.notes)
+      return "shows that a note before it is changed or missing, so the notes were left out";
+    for (const [key, value] of noted) if (await store.notes.claim(key, value)) counts.notes++;
+    if (problems.length) return undefined;
+    if (read.size !== line.records)
+      return `closes an export of ${line.records} records, but ${read.size} came before it`;
+    return digestOf(read) === line.digest ? undefined : "has a digest that the records before it do not give";
+  }
 
   async function take(line: Line): Promise<string | undefined> {
     if ("problem" in line) return line.problem;
     closed = "digest" in line;
-    if ("note" in line) {
-      if (await store.notes.claim(line.note, line.value)) counts.notes++;
-    } else if ("digest" in line) {
-      const read = section;
-      section = new Set();
-      if (problems.length || digestOf(read) === line.digest) return undefined;
-      return read.size === line.records
-        ? "has a digest that the records before it do not give"
-        : `closes an export of ${line.records} records, but ${read.size} came before it`;
-    } else {
+    if ("note" in line) notes.push([line.note, line.value]);
+    else if ("digest" in line) return close(line);
+    else {
       const { id, hash } = line.record.analysis;
-      const stored = (await store.get(id))?.analysis;
-      if (stored?.id === id && stored.hash !== hash)
+      const found = await store.get(id);
+      const stored = found?.analysis.id === id ? found : undefined;
+      if (stored && (stored.analysis.hash !== hash || recordHash(stored) !== hash))
         return `differs from the record that the store has under the id ${id}`;
-      if (stored?.id !== id) await store.save(line.record);
-      counts[stored?.id === id ? "present" : "added"]++;
+      if (!stored) await store.save(line.record);
+      counts[stored ? "present" : "added"]++;
       all.add(hash);
       section.add(hash);
     }
@@ -112,7 +127,7 @@ export async function importStore(store: Store, chunks: Chunks): Promise<ImportR
     !problems.length &&
       (all.size ? "The export is cut short: its closing line is missing." : "There is no export in it."),
     all.size
-      ? `Sound records added: ${counts.added}; already there: ${counts.present}.`
+      ? `Records that match their own hashes were added: ${counts.added}; already there: ${counts.present}.`
       : "No record was imported.",
     "Give a file just as export wrote it.",
   ];

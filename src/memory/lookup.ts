@@ -2,15 +2,15 @@ import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import type { AnalysisRecord } from "../domain/record.js";
 import { listOf, plainText } from "../domain/text.js";
+import { idsIn } from "./integrity.js";
 
-/** The record with an id that a person typed, whole or just its start. */
-export async function findRecord(store: Store, typed: string): Promise<AnalysisRecord> {
+/** The stored id that a person meant by typing it, whole or just its start. No record is read. */
+export async function findId(store: Store, typed: string): Promise<string> {
   const id = typed.trim();
-  const record = (await store.get(id)) ?? (await store.get(id.toLowerCase()));
-  if (record) return record;
-  const ids = (await store.history())
-    .map((one) => one.id)
-    .filter((one) => id && one.startsWith(id.toLowerCase()));
+  const starts = id ? [id, id.toLowerCase()] : [];
+  const ids = (await idsIn(store)).filter((one) => starts.some((start) => one.startsWith(start)));
+  const found = starts.find((start) => ids.includes(start)) ?? (ids.length === 1 ? ids[0] : undefined);
+  if (found) return found;
   const shown = plainText(id, 70);
   throw new CouncilError(
     "NOT_FOUND",
@@ -18,4 +18,10 @@ export async function findRecord(store: Store, typed: string): Promise<AnalysisR
       ? `${ids.length} ids begin with "${shown}", such as ${listOf(ids.slice(0, 2))}. Give more of the id.`
       : `No stored analysis has the id "${shown}". The history command lists the ids.`,
   );
+}
+
+/** The record with an id that a person typed. */
+export async function findRecord(store: Store, typed: string): Promise<AnalysisRecord> {
+  // Records are never removed, so one that is listed is there.
+  return (await store.get(typed.trim())) ?? ((await store.get(await findId(store, typed))) as AnalysisRecord);
 }

@@ -8,7 +8,7 @@ import type { Origin } from "../domain/snapshot/snapshot.js";
 import { plainText } from "../domain/text.js";
 import { parseChromaUrl } from "./chroma-client.js";
 import { chromaIndex } from "./chroma-index.js";
-import { type Search, storeSearch } from "./neighbours.js";
+import { passes, type Search, storeSearch } from "./neighbours.js";
 import { describeCase, describePrevious, outcomeBy } from "./recollection.js";
 import { type Embedder, embedderSpace, factSpace } from "./space.js";
 import { vectorSearch } from "./vector-search.js";
@@ -74,7 +74,8 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
     });
     for (const [index, { id }] of found.entries()) {
       const past = await cases.get(id);
-      if (!past) continue;
+      // An outside index may be wrong about a case's day or origin, and the store is the source of truth.
+      if (!past || !passes(past, filter)) continue;
       sheet.add("memory.caseN", plainText(describeCase(past, await outcomeBy(cache, id, asOf), today)), {
         number: index + 1,
         asOf: past.asOf,

@@ -1,4 +1,5 @@
 import { deflateSync, inflateSync } from "node:zlib";
+import { CouncilError } from "../domain/errors.js";
 
 /**
  * JSON values as bytes, without loss. Most of a record is rows of prices, which take less room,
@@ -9,7 +10,10 @@ type Row = Record<string, unknown>;
 type Column = { values: unknown[] } | { scale: number; steps: number[] } | { days: Column };
 /** Rows that were lifted out of the value, and the keys that lead to their place. */
 type Table = { path: string[]; rows: number; columns: [name: string, column: Column][] };
+type Packed = { version: number; rest: Row; tables: Table[] };
 
+/** Another layout takes the next number, and `unpack` goes on reading every earlier one. */
+const VERSION = 1;
 const MIN_ROWS = 32;
 const MAX_SCALE = 1e10;
 const DAY = /^[1-9]\d{3}-\d\d-\d\d$/;
@@ -17,12 +21,19 @@ const DAY = /^[1-9]\d{3}-\d\d-\d\d$/;
 export function pack(value: object): Buffer {
   const tables: Table[] = [];
   const rest = lift(value, [], tables);
-  return deflateSync(JSON.stringify({ rest, tables }), { level: 1 });
+  return deflateSync(JSON.stringify({ version: VERSION, rest, tables }), { level: 1 });
 }
 
 /** Throws if the bytes are damaged. */
 export function unpack(bytes: Buffer): unknown {
-  const { rest, tables } = JSON.parse(inflateSync(bytes).toString()) as { rest: Row; tables: Table[] };
+  const { version, rest, tables } = JSON.parse(inflateSync(bytes).toString()) as Packed;
+  if (version > VERSION) {
+    throw new CouncilError(
+      "STORE_TOO_NEW",
+      "A newer release has written to the store. Upgrade stock-council.",
+    );
+  }
+  if (!isRow(rest)) throw new Error("it holds no object");
   for (const { path, rows, columns } of tables) {
     const restored = Array.from({ length: rows }, (): Row => ({}));
     for (const [name, column] of columns) {

@@ -33,10 +33,16 @@ function whatFollowed({ horizonDays }: AnalysisSummary, outcome: MatureOutcome |
   return `${move}, ${formatPercent(Math.abs(excess))} ${excess < 0 ? "behind" : "ahead of"} its index.`;
 }
 
+/** Such a decision is not the council's call of that day, and must not be taken for it. */
+function caveats({ origin, status }: AnalysisSummary): string {
+  const hindsight = origin === "asOf" ? "Made in hindsight. " : "";
+  return `${hindsight}${status === "degraded" ? "Rules stood in for a model. " : ""}`;
+}
+
 /** "BUY at GBP 7.835, medium conviction. It then rose 4.1% in 90 days, 1.2% ahead of its index." */
 export function describePrevious(past: AnalysisSummary, outcome: MatureOutcome | undefined): string {
   const price = formatMoney(past.close, past.currency);
-  return `${past.action} at ${price}, ${past.conviction} conviction. ${whatFollowed(past, outcome)}`;
+  return `${past.action} at ${price}, ${past.conviction} conviction. ${caveats(past)}${whatFollowed(past, outcome)}`;
 }
 
 /** Another company's price is left out, so that no seat can take it for this one's. */
@@ -48,5 +54,5 @@ export function describeCase(
   const theirs = traitsOf(past.situation);
   const shared = traitsOf(today).filter((trait) => theirs.includes(trait));
   const likeness = shared.length ? `Alike in ${listOf(shared.slice(0, 2))}` : "No marked likeness";
-  return `${likeness}. ${past.action}, ${past.conviction} conviction. ${whatFollowed(past, outcome)}`;
+  return `${likeness}. ${past.action}, ${past.conviction} conviction. ${caveats(past)}${whatFollowed(past, outcome)}`;
 }

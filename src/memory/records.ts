@@ -3,11 +3,11 @@ import type { Analysis } from "../domain/analysis.js";
 import type { HistoryFilter, Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import type { AnalysisRecord } from "../domain/record.js";
-import { situationOf } from "../domain/situation.js";
 import { plainText } from "../domain/text.js";
 import { type Bytes, bufferOf, type Database } from "./database.js";
+import { isIntact } from "./integrity.js";
 import { pack, unpack } from "./packing.js";
-import { SUMMARY_COLUMNS, summaryOf } from "./summary.js";
+import { listingOf, SUMMARY_COLUMNS } from "./summary.js";
 
 const PAGE = 50;
 
@@ -17,19 +17,21 @@ type Records = Pick<Store, "save" | "get" | "reusable" | "history" | "analyses" 
 function decode<Value>(id: string, bytes: Bytes): Value {
   try {
     return unpack(bufferOf(bytes)) as Value;
-  } catch {
+  } catch (error) {
+    if (error instanceof CouncilError) throw error;
     throw new CouncilError(
       "STORE_FAILED",
-      `The stored record ${plainText(id)} is damaged and cannot be read. Import your last export into a new store.`,
+      `The stored record ${plainText(id)} is damaged and cannot be read. Import your last export into a new store, and then what export still writes to standard output.`,
     );
   }
 }
 
 function recordOf(row: { id: string; analysis: Bytes; evidence: Bytes }): AnalysisRecord {
-  return {
-    analysis: decode<Analysis>(row.id, row.analysis),
-    ...decode<Omit<AnalysisRecord, "analysis">>(row.id, row.evidence),
-  };
+  const analysis = decode<Analysis>(row.id, row.analysis);
+  // Set last as well, so that the analysis which is hashed is always the one that is scored.
+  return Object.assign({ analysis }, decode<Omit<AnalysisRecord, "analysis">>(row.id, row.evidence), {
+    analysis,
+  });
 }
 
 /** The analyses of a store, which are added to and never changed. */
@@ -58,19 +60,18 @@ export function recordsIn({ db, attempt }: Database): Records {
   }
 
   return {
-    save: ({ analysis, ...evidence }) =>
+    save: (record) =>
       attempt("write to", async () => {
-        const situation = situationOf(analysis);
+        const { analysis, ...evidence } = record;
+        const listing = listingOf(record);
         // One statement, so a kill leaves all of a record or none. Taking the next position, where a
         // sequence would hand them out ahead, means that no row ever appears before one already seen.
         const insert = db
           .insertInto("council_analyses")
           .values({
-            ...summaryOf(analysis),
+            ...listing,
             position: sql`(select coalesce(max("position"), 0) + 1 from council_analyses)`,
-            key: evidence.key,
-            situation: JSON.stringify(situation),
-            ...Object.fromEntries(situation.levels.map((level, index) => [`level${index}`, level])),
+            situation: JSON.stringify(listing.situation),
             analysis: pack(analysis),
             evidence: pack(evidence),
           })
@@ -94,14 +95,18 @@ export function recordsIn({ db, attempt }: Database): Records {
     reusable: (key) =>
       attempt("read", async () => {
         const row = await table
-          .select(["id", "analysis"])
+          .select(["id", "analysis", "evidence"])
           .where("key", "=", key)
           .where("status", "=", "complete")
           .orderBy("createdAt", "desc")
           .orderBy("position", "desc")
           .limit(1)
           .executeTakeFirst();
-        return row && decode<Analysis>(row.id, row.analysis);
+        if (!row) return undefined;
+        // An order may be placed on what is reused, so the columns alone are not trusted.
+        const record = recordOf(row);
+        const sound = record.key === key && isIntact(record) && record.analysis.status === "complete";
+        return sound ? record.analysis : undefined;
       }),
 
     history: (filter = {}) =>

@@ -1,6 +1,8 @@
 import type { Analysis } from "../domain/analysis.js";
 import type { AnalysisSummary } from "../domain/contracts/store.js";
 import { numberOf } from "../domain/facts.js";
+import type { AnalysisRecord } from "../domain/record.js";
+import { type Situation, situationOf } from "../domain/situation.js";
 
 export const SUMMARY_COLUMNS = [
   "id",
@@ -41,4 +43,19 @@ export function summaryOf(analysis: Analysis): AnalysisSummary {
     horizonDays,
     close,
   };
+}
+
+/** Every column that a store keeps beside a record: what history, reuse and recall go by. */
+export type Listing = AnalysisSummary & {
+  key: string;
+  situation: Situation;
+  [level: `level${number}`]: number | null;
+};
+
+export const LEVEL_COLUMNS = Array.from({ length: 12 }, (_, index) => `level${index}` as const);
+
+export function listingOf({ analysis, key }: AnalysisRecord): Listing {
+  const situation = situationOf(analysis);
+  const levels = Object.fromEntries(situation.levels.map((level, index) => [`level${index}`, level]));
+  return { ...summaryOf(analysis), key, situation, ...levels };
 }

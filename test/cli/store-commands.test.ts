@@ -43,6 +43,21 @@ it("show prints a stored analysis, and exits with 2 for an unknown id", async ()
   });
 });
 
+it("show and diff say that a record has been altered, and exit with 1", async () => {
+  const folder = scratchFolder();
+  await storeWith([{ ...records[0], key: "altered" }, records[1]], join(folder, "council.db"));
+  for (const args of [
+    ["show", "aa11"],
+    ["diff", "bb22", "aa11"],
+  ]) {
+    expect(await inHome(args, folder)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("KESTREL.L"),
+      stderr: expect.stringContaining("aa11 has been altered"),
+    });
+  }
+});
+
 it("diff says why the order changed", async () => {
   expect((await inHome(["diff", "aa", "bb"])).stdout).toMatch(
     /Shares.*Capital went from USD 100,000 to USD 50,000/s,

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { diffAnalyses } from "../../src/domain/diff.js";
-import { anAnalysis } from "../support/analysis.js";
+import { diffAnalyses, diffRecords } from "../../src/domain/diff.js";
+import { anAnalysis, aRecord } from "../support/analysis.js";
 
 const before = await anAnalysis();
 
@@ -51,4 +51,45 @@ it("traces a smaller order to a smaller account", async () => {
   const { decision, reasons } = diffAnalyses(before, await anAnalysis("KESTREL.L", { capital: 50_000 }));
   expect(decision.map(({ id }) => id)).toContain("shares");
   expect(reasons).toContain("Capital went from USD 100,000 to USD 50,000.");
+});
+
+it("names the setting of the policy that changed", async () => {
+  const [from, to] = [
+    await aRecord(),
+    await aRecord("KESTREL.L", { policy: { sizing: { maxPosition: 0.03 } } }),
+  ];
+  const { settings, reasons } = diffRecords(from, to);
+  expect(settings).toMatchObject([{ id: "policy.sizing.maxPosition", from: "0.15", to: "0.03" }]);
+  expect(reasons).toContain("The policy changed, in 1 of its settings.");
+});
+
+it("gives a new version behind the same model's name as a reason", () => {
+  const by = (model, conviction) => ({
+    ...before,
+    decision: { ...before.decision, conviction },
+    turns: before.turns.map((turn) => ({ ...turn, by: "model", model })),
+  });
+  expect(diffAnalyses(by("m-1", "low"), by("m-2", "high")).reasons).toEqual([
+    "Model versions went from m-1 to m-2.",
+  ]);
+});
+
+it("gives both labels when one id stood for two things", () => {
+  const recalling = (label, value) => ({
+    ...before,
+    facts: { "memory.case1": { label, value, unit: "text" } },
+  });
+  expect(diffAnalyses(recalling("JPM", "BUY"), recalling("C", "SELL")).facts).toEqual([
+    { id: "memory.case1", label: "JPM → C", from: "BUY", to: "SELL" },
+  ]);
+});
+
+it("falls back on the checks, and then the facts, for a reason", () => {
+  const mixed = (after) => Object.assign(after.decision, { merits: "unknown" });
+  expect(diffWith(mixed).reasons).toEqual([expect.stringContaining("the cause is in the facts")]);
+  const { reasons } = diffWith((after) => {
+    mixed(after);
+    after.score.items.find((item) => item.status === "pass").status = "fail";
+  });
+  expect(reasons).toEqual([expect.stringMatching(/^Score: .* went from pass to fail\.$/)]);
 });

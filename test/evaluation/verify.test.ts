@@ -1,6 +1,7 @@
 import { FakeListChatModel } from "@langchain/core/utils/testing";
 import { expect, it } from "vitest";
 import { verify } from "../../src/evaluation/verify.js";
+import { pack } from "../../src/memory/packing.js";
 import { aRecord } from "../support/analysis.js";
 import { copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
 
@@ -108,4 +109,36 @@ it("tells an unknown id from one that is too short", async () => {
     message: expect.stringContaining("No stored analysis"),
   });
   await expect(verify(store, "ab")).rejects.toThrow('2 ids begin with "ab"');
+});
+
+it.each([
+  "key = 'another'",
+  "id = 'a2'",
+  "origin = 'live'",
+  "\"asOf\" = '2001-01-01'",
+  "level0 = 101",
+  "level11 = 101",
+  "situation = '{'",
+  "situation = json_set(situation, '$.sector', 'Whaling')",
+  "analysis = x'00'",
+])("fails a record after `set %s`, alone or with the whole store", async (change) => {
+  const path = scratchFile();
+  const store = await storeWith([copyOf(record, "a1")], path);
+  querySqlite(path, `update council_analyses set ${change}`);
+  for (const id of [undefined, "a"])
+    expect(await verify(store, id)).toMatchObject({ ok: false, records: [{ status: "altered" }] });
+});
+
+it("fails a doctored analysis whose original is hidden among the evidence", async () => {
+  const path = scratchFile();
+  const store = await storeWith([record], path);
+  const doctored = pack({ ...record.analysis, twins: { ...record.analysis.twins, action: "SELL" } });
+  querySqlite(path, "update council_analyses set analysis = ?, evidence = ?", [doctored, pack(record)]);
+  expect((await verify(store)).ok).toBe(false);
+});
+
+it("fails a status that was rewritten and sealed again", async () => {
+  expect((await checked((one) => Object.assign(one.analysis, { status: "degraded" }))).differences).toEqual([
+    'status is "degraded" in the record, and "complete" when computed again.',
+  ]);
 });

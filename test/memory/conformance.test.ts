@@ -53,6 +53,12 @@ for (const { name, skip, locate, query } of [
       expect(await store.reusable("d")).toBeUndefined();
     });
 
+    it("does not reuse a record that has been altered", async () => {
+      const altered = copyOf(record, "a", { key: "k" });
+      altered.analysis.decision.order.shares *= 10;
+      expect(await (await open(altered)).reusable("k")).toBeUndefined();
+    });
+
     it("lists by the time of making, filtered by listing and origin", async () => {
       const store = await open(
         copyOf(record, "b", { createdAt: at(2), symbol: "M&M.NS", origin: "live" }),
@@ -131,7 +137,7 @@ for (const { name, skip, locate, query } of [
       vi.useFakeTimers({ toFake: ["Date"], now: Date.parse(at(20)) });
       const { cache } = await open();
       await cache.set("quote", "later", 60_000);
-      vi.setSystemTime(at(1));
+      vi.setSystemTime(Date.parse(at(20)) - 10 * 60_000);
       expect(await cache.get("quote")).toBeUndefined();
     });
 

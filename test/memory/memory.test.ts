@@ -135,6 +135,18 @@ for (const { name, skip, options, locate = () => ":memory:" } of [
       ]);
     });
 
+    it("marks a decision that was made in hindsight, or partly by rules", async () => {
+      const store = await open(
+        past("NOW.L", "2025-03-01", 10, { origin: "asOf" }),
+        past("PEER.L", "2025-03-01", 10, { status: "degraded" }),
+      );
+      const { facts } = await recall(store);
+      expect(Object.values(facts).map(({ value }) => value.split("conviction. ")[1])).toEqual([
+        "Made in hindsight. Outcome not known.",
+        "Rules stood in for a model. Outcome not known.",
+      ]);
+    });
+
     it("sees what was saved after its first recall", async () => {
       const store = await open(past("OLD.L", "2025-03-01", 30));
       const memory = createMemory(store, options);
@@ -330,4 +342,13 @@ it("returns the stored analysis for the same question, with its recalled cases",
   expect(similar(first)).toEqual(["EARLIER.L, 2020-01-02"]);
   expect(await aCouncil({ store }).analyze("KESTREL.L")).toEqual(first);
   expect((await aCouncil({ store }).analyze("KESTREL.L", { fresh: true })).id).not.toBe(first.id);
+});
+
+it.skipIf(!chromaUrl)("shows no case of a later day, whatever day Chroma has for it", async () => {
+  const path = scratchFile();
+  const store = await storeWith([past("A.L", "2025-03-01", 10), past("B.L", "2025-03-01", 11)], path);
+  const memory = createMemory(store, { chromaUrl });
+  expect(similar(await memory.recall(today()))).toHaveLength(2);
+  querySqlite(path, `update council_analyses set "asOf" = '2025-04-01' where symbol = 'A.L'`);
+  expect(similar(await memory.recall(today()))).toEqual(["B.L, 2025-03-01"]);
 });

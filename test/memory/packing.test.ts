@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { pack, unpack } from "../../src/memory/packing.js";
@@ -41,4 +42,8 @@ it("notices a damaged byte", () => {
   const bytes = pack({ bars: Array.from({ length: 100 }, (_, close) => ({ close: close ** 2 })) });
   bytes[bytes.length >> 1] ^= 1;
   expect(() => unpack(bytes)).toThrow();
+});
+
+it("tells a later release's layout from damage", () => {
+  expect(() => unpack(deflateSync('{"version":2}'))).toThrow("A newer release");
 });

@@ -4,7 +4,7 @@ import { verify } from "../../src/evaluation/verify.js";
 import { exportStore } from "../../src/memory/export.js";
 import { importStore } from "../../src/memory/import.js";
 import { aRecord } from "../support/analysis.js";
-import { collect, copyOf, sealed, storeWith } from "../support/records.js";
+import { collect, copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
 import { postgresUrl } from "../support/services.js";
 
 const records = [await aRecord("KESTREL.L"), await aRecord("LUMENWERK.DE"), await aRecord("HALCYON.AX")];
@@ -97,6 +97,29 @@ describe("import", () => {
     expect(await store.get(records[0].analysis.id)).toEqual(records[0]);
   });
 
+  it.each([
+    ["changed", (line) => line.replace("told", "untold")],
+    ["missing", () => ""],
+  ])("takes the records and no note when a note is %s", async (_, harm) => {
+    const lines = await exported();
+    const store = await storeWith();
+    await expect(importStore(store, lines.with(3, harm(lines[3])))).rejects.toThrow(/a note before it/);
+    expect([(await store.history()).length, await collect(store.notes.entries())]).toEqual([3, []]);
+  });
+
+  it.each([
+    ['"records":3', '"records":4', /export of 4 records, but 3/],
+    ['"formatVersion":1', '"formatVersion":2', /newer release/],
+  ])("notices a closing line with %s turned into %s", async (from, to, message) => {
+    const lines = await exported();
+    expect((await failedImport(lines.with(4, lines[4].replace(from, to)))).message).toMatch(message);
+  });
+
+  it("does not take an altered record in the store for the one in the file", async () => {
+    const store = await storeWith([{ ...records[0], key: "altered" }]);
+    await expect(importStore(store, await exported())).rejects.toThrow(/^Line 1 differs/);
+  });
+
   it("notices a file that was cut at the end of a line, or is empty", async () => {
     expect((await failedImport((await exported()).slice(0, 2))).message).toContain("cut short");
     expect((await failedImport([])).message).toContain("no export in it");
@@ -110,5 +133,19 @@ describe("import", () => {
       for (;;) yield chunk;
     }
     expect((await failedImport(endless())).message).toContain(message);
+  });
+});
+
+it("exports all that is sound of a harmed store, in a file that does not pass for a whole one", async () => {
+  const path = scratchFile();
+  const store = await storeWith([{ ...records[0], key: "altered" }, records[1], records[2]], path);
+  querySqlite(path, "update council_analyses set evidence = x'00' where id = ?", [records[1].analysis.id]);
+  const lines = [];
+  await expect(async () => {
+    for await (const line of exportStore(store)) lines.push(line);
+  }).rejects.toThrow(`${records[0].analysis.id} is damaged or altered (2 in all`);
+  expect(await failedImport(lines)).toEqual({
+    message: expect.stringContaining("export of 3 records, but 1 came before it"),
+    kept: 1,
   });
 });

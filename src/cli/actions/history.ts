@@ -14,6 +14,7 @@ const COLUMNS: readonly Column[] = [
   "Intent",
   "Conviction",
   { title: "Close", align: "right" },
+  "Made (UTC)",
   "",
 ];
 const TONES = { BUY: "good", HOLD: undefined, SELL: "bad" } as const;
@@ -29,6 +30,7 @@ function rowOf(one: AnalysisSummary): Cell[] {
     one.intent,
     one.conviction,
     formatMoney(one.close, one.currency),
+    { text: one.createdAt.slice(0, 16).replace("T", " "), tone: "muted" },
     { text: notes.join(", "), tone: "muted" },
   ];
 }

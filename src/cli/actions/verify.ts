@@ -22,6 +22,7 @@ function describe({ id, status, differences }: RecordCheck): string[] {
 }
 
 function describeAll({ records, digest }: Verification): string[] {
+  if (!records.length) return ["No analysis is stored yet, so there is nothing to verify."];
   const exceptions = records.filter(({ status }) => status !== "verified");
   const others = exceptions.filter(({ status }) => status === "otherVersion").length;
   const counts = [
@@ -38,6 +39,11 @@ export async function verifyStored(id: string | undefined, { json }: { json?: bo
     if (!result.ok) failLater(1);
     if (json) print(JSON.stringify(result));
     else if (id === undefined) print(describeAll(result).join("\n"));
-    else print(result.records.flatMap((one) => [...describe(one), `Hash ${one.hash}`]).join("\n"));
+    else
+      print(
+        result.records
+          .flatMap((one) => [...describe(one), ...(one.hash ? [`Hash ${one.hash}`] : [])])
+          .join("\n"),
+      );
   });
 }

@@ -6,9 +6,6 @@ export function showCommand(): Command {
     .description("print a stored analysis")
     .argument("<id>", "its id, or the start of it");
   return withOutputFlags(command).action(async (id: string, flags: OutputFlags) => {
-    const { withStore } = await import("../with-store.js");
-    const { findRecord } = await import("../../memory/lookup.js");
-    const { present } = await import("../present.js");
-    await withStore(async (store) => present((await findRecord(store, id)).analysis, flags));
+    await (await import("../actions/show.js")).show(id, flags);
   });
 }

@@ -1,5 +1,6 @@
 import type { Analysis } from "../analysis.js";
-import type { Action, Grade, Signal } from "../reports.js";
+import type { Decision } from "../decision.js";
+import { type Action, actionSchema, type Grade, type Signal } from "../reports.js";
 import type { Turn } from "../turns.js";
 
 /** What someone said of where a price would go. */
@@ -28,6 +29,17 @@ export function callOf(action: Action | null, conviction: Grade | null = null): 
   return { action, conviction, strength: action && DIRECTIONS[action] * STEPS[conviction ?? "low"] };
 }
 
+/** True of a change that a person made in review, and not the policy. Stored records say so only in words. */
+export function isReviewers({ reason }: Decision["overrides"][number]): boolean {
+  return reason.startsWith("The reviewer ");
+}
+
+/** The council's own action. A person's veto is no forecast of the council's. */
+export function proposedAction({ action, overrides }: Decision): Action {
+  const veto = overrides.find((one) => one.field === "action" && isReviewers(one));
+  return veto ? actionSchema.parse(veto.from) : action;
+}
+
 const signalled = (signal: Signal): Call => callOf(ACTIONS[signal]);
 
 /** The consultant, the trader and the risk seats forecast nothing, and have no call. */
@@ -49,7 +61,7 @@ export function callsOf({ status, decision, turns, twins, lineUp }: Analysis): C
     return [[seat, turn.by === "model" || lineUp.models[seat] === "rules" ? call : callOf(null)]];
   });
   return {
-    council: status === "complete" ? callOf(decision.action, decision.conviction) : undefined,
+    council: status === "complete" ? callOf(proposedAction(decision), decision.conviction) : undefined,
     twins: callOf(twins.action, twins.conviction),
     seats: Object.fromEntries(seats),
     seatTwins: {

@@ -6,7 +6,7 @@ import { numberOf } from "../facts.js";
 import { costsPolicy } from "../policy/trading.js";
 import { costRates } from "../trading/costs.js";
 import type { Turn } from "../turns.js";
-import { type Calls, callsOf } from "./calls.js";
+import { type Calls, callsOf, proposedAction } from "./calls.js";
 import { nextClosingDay } from "./closing.js";
 
 /** For each seat that a model answered: the version that answered, and the version of its prompt. */
@@ -48,7 +48,8 @@ function versionsOf(turns: readonly Turn[]): Versions {
 export function forecastOf(analysis: Analysis): Forecast {
   const { id, asOf, origin, lineUp, engineVersion, facts } = analysis;
   const { symbol, currency, benchmark } = analysis.instrument;
-  const { action, conviction, horizonDays } = analysis.decision;
+  const { conviction, horizonDays } = analysis.decision;
+  const action = proposedAction(analysis.decision);
   const usual = costRates(symbol, { costs: costsPolicy.parse({}) });
   return {
     ...{ id, asOf, origin, lineUp, engineVersion, symbol, currency, action, conviction, horizonDays },

@@ -1,12 +1,14 @@
+import { Command, MemorySaver } from "@langchain/langgraph";
 import { describe, expect, it } from "vitest";
 import { createCouncil, workingsOf } from "../../../src/council.js";
 import { outcomeKey } from "../../../src/domain/contracts/store.js";
 import { addDays } from "../../../src/domain/dates.js";
+import { forecastOf } from "../../../src/domain/outcomes/forecast.js";
 import { scorecardSchema } from "../../../src/domain/outcomes/scorecard.js";
 import { score } from "../../../src/evaluation/score/score.js";
 import { analystWeighting, analystWeights } from "../../../src/evaluation/score/weights.js";
 import { storedWeights } from "../../../src/evaluation/score/weights-note.js";
-import { aRecord } from "../../support/analysis.js";
+import { aCouncil, aRecord } from "../../support/analysis.js";
 import { copyOf, storeWith } from "../../support/records.js";
 import { cli } from "../../support/replay.js";
 import { scriptedCouncil } from "../../support/scripted-council.js";
@@ -261,4 +263,15 @@ describe("stock-council score", () => {
     expect(JSON.parse(empty.stdout)).toMatchObject({ groups: [], decisions: [] });
     expect(bad).toMatchObject({ code: 2, stdout: "" });
   });
+});
+
+it("judges the council by its own call, and not by a reviewer's veto", async () => {
+  const store = await storeWith();
+  const { graph } = aCouncil({ store, checkpointer: new MemorySaver(), review: true });
+  const thread = { configurable: { thread_id: "1" } };
+  await graph.invoke({ ticker: "KESTREL.L" }, thread);
+  const { analysis } = await graph.invoke(new Command({ resume: { verdict: "reject" } }), thread);
+  expect(analysis.decision.action).toBe("HOLD");
+  const { action, calls } = forecastOf(analysis);
+  expect([action, calls.council.action, calls.twins.action]).toEqual(["BUY", "BUY", "BUY"]);
 });

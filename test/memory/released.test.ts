@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { describe, expect, it } from "vitest";
+import { diffRecords } from "../../src/domain/diff.js";
+import { ENGINE_VERSION } from "../../src/domain/version.js";
+import { score } from "../../src/evaluation/score/score.js";
+import { verify } from "../../src/evaluation/verify.js";
+import { exportStore } from "../../src/memory/export.js";
+import { importStore } from "../../src/memory/import.js";
+import { createMemory } from "../../src/memory/memory.js";
+import { toHtml } from "../../src/report/html.js";
+import { toMarkdown } from "../../src/report/markdown.js";
+import { toText } from "../../src/report/text.js";
+import { aCouncil } from "../support/analysis.js";
+import { collect, scratchFile, storeWith } from "../support/records.js";
+import { freshDatabase, postgresUrl } from "../support/services.js";
+
+// Whatever a release stored opens, whole, in every later one. If this fails, mend the code and never the files.
+// It expects nothing of today's facts or wording, only what the files themselves hold.
+const released = join(import.meta.dirname, "released");
+const releases = readdirSync(released).filter((name) => /^\d/.test(name));
+
+/** The documented hash, written apart from the product's. */
+function hashOf(record) {
+  const sorted = (_key, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  const text = JSON.stringify({ ...record, analysis: { ...record.analysis, hash: "" } }, sorted);
+  return createHash("sha256").update(text).digest("hex");
+}
+
+it("has the files of the first release and of this one, which released/freeze.ts makes", () => {
+  expect(releases).toEqual(expect.arrayContaining(["0.1.0", ENGINE_VERSION]));
+});
+
+describe.each(releases)("what %s stored", (release) => {
+  const text = gunzipSync(readFileSync(join(released, release, "export.jsonl.gz"))).toString();
+  const lines = text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const records = lines.filter((line) => line.analysis);
+  const analyses = records.map(({ analysis }) => analysis);
+  const { digest } = lines.at(-1);
+
+  function copied() {
+    const path = scratchFile();
+    copyFileSync(join(released, release, "council.db"), path);
+    return storeWith([], path);
+  }
+  async function imported(location) {
+    const store = await storeWith([], location);
+    expect(await importStore(store, [text])).toMatchObject({ added: 3, digest });
+    return store;
+  }
+
+  for (const [name, open, skip] of [
+    ["as a SQLite file", copied, false],
+    ["as an export, into SQLite", () => imported(":memory:"), false],
+    ["as an export, into Postgres", async () => imported(await freshDatabase()), !postgresUrl],
+  ]) {
+    describe.skipIf(skip)(name, () => {
+      it("is listed, read and exported whole", async () => {
+        const store = await open();
+        expect((await store.history()).map(({ id, action }) => [id, action]).reverse()).toEqual(
+          analyses.map(({ id, decision }) => [id, decision.action]),
+        );
+        expect(await collect(store.records())).toEqual(records);
+        expect(await store.notes.get("a note")).toBe("kept");
+        expect(await importStore(await storeWith(), exportStore(store))).toMatchObject({ notes: 1, digest });
+      });
+
+      it("matches its hashes and its index", async () => {
+        const result = await verify(await open());
+        expect(result.digest).toBe(digest);
+        expect(result.records.map(({ hash }) => hash)).toEqual(records.map(hashOf));
+        // Between releases the engine moves on under the last number, and may then compute these otherwise.
+        const allowed = ["verified", release === ENGINE_VERSION ? "notReproduced" : "otherVersion"];
+        for (const { status } of result.records) expect(allowed).toContain(status);
+      });
+
+      it("is recalled and scored", async () => {
+        const store = await open();
+        const { facts, gaps } = await createMemory(store).recall({ ...analyses[1], asOf: "2024-02-03" });
+        expect(gaps).toEqual([]);
+        expect([facts["memory.previous"].asOf, facts["memory.case1"].asOf]).toEqual([
+          "2024-02-02",
+          "2024-02-01",
+        ]);
+        const { decisions } = await score(aCouncil({ store }));
+        expect(decisions).toHaveLength(3);
+        // The reviewer made a HOLD of it, but the council's call was BUY.
+        expect(analyses[2].decision.action).toBe("HOLD");
+        expect(decisions.find(({ id }) => id === analyses[2].id).action).toBe("BUY");
+      });
+    });
+  }
+
+  it("is shown in every format, and compared", () => {
+    for (const analysis of analyses) {
+      for (const page of [toText(analysis, { verbose: true }), toMarkdown(analysis), toHtml(analysis)]) {
+        expect(page).toContain(analysis.hash);
+        expect(page).toContain(analysis.decision.action);
+        expect(page).not.toMatch(/\bundefined\b|\bNaN\b/);
+      }
+    }
+    const { facts, settings } = diffRecords(records[1], records[2]);
+    expect(facts.map(({ id }) => id)).toContain("market.close");
+    expect(settings).toContainEqual(expect.objectContaining({ id: "review", from: null, to: "reject" }));
+  });
+});
