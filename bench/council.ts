@@ -22,7 +22,7 @@ function inFull(analysis: Analysis): Analysis {
   const { status, usage, turns, gaps, instrument } = analysis;
   const fault =
     turns.flatMap(({ struck }) => struck)[0]?.reason ??
-    gaps.find(({ reason }) => reason.includes("yahoo was unavailable"))?.reason ??
+    gaps.find(({ reason }) => reason.includes("Yahoo was unavailable"))?.reason ??
     (status === "complete" && usage.calls === CALLS
       ? undefined
       : `It is ${status} after ${usage.calls} calls.`);

@@ -38,5 +38,4 @@ export { type WatchResult, watch } from "./portfolio/watch/watch.js";
 export { toHtml, toMarkdown, toText } from "./report/any.js";
 export { demoSource } from "./tools/demo.js";
 export { enqueue } from "./workers/enqueue.js";
-export { resultsOf } from "./workers/results.js";
-export { startWorker } from "./workers/worker.js";
+export { type CouncilWorker, startWorker } from "./workers/worker.js";

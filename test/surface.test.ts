@@ -26,7 +26,6 @@ it("the package exports what it has promised, and nothing by accident", () => {
       "readTickers",
       "rebalance",
       "reportOf",
-      "resultsOf",
       "score",
       "screen",
       "screenerTickers",

@@ -1,4 +1,4 @@
-import { type Facts, numberOf } from "../domain/facts.js";
+import { areaOf, type Facts, numberOf } from "../domain/facts.js";
 import { formatValue } from "../domain/format.js";
 import type { Claim } from "../domain/reports.js";
 
@@ -7,6 +7,16 @@ type Maybe<Value> = Value | undefined | false;
 /** Outside text between the marks that tell a model to treat it as data. It can forge neither a mark nor an id. */
 export function quote(text: string): string {
   return `«${text.replace(/[«»]/g, '"').replaceAll("[", "(").replaceAll("]", ")")}»`;
+}
+
+/** After a comma, the label of a figure from the accounts qualifies it: "EPS growth, latest quarter only". */
+function withCaveats(sentence: string, cited: readonly string[], facts: Facts): string {
+  const labels = cited.flatMap((id) => (areaOf(id) === "fundamentals" ? (facts[id]?.label ?? []) : []));
+  const caveats = labels.map((label) => label.split(", ").slice(1).join(", "));
+  if (!caveats.some(Boolean)) return sentence;
+  const note =
+    new Set(caveats).size === 1 ? caveats[0] : labels.filter((_, index) => caveats[index]).join("; ");
+  return sentence.replace(/\.$/, () => ` (${note}).`);
 }
 
 /**
@@ -30,7 +40,10 @@ export function voice(facts: Facts): {
         return formatValue(unsigned ? { ...fact, value: Math.abs(Number(fact.value)) } : fact);
       });
       if (cited.some((id) => !facts[id])) return undefined;
-      return { text, evidence: [...new Set([...cited, ...alsoCites.filter((id) => facts[id])])] };
+      return {
+        text: withCaveats(text, cited, facts),
+        evidence: [...new Set([...cited, ...alsoCites.filter((id) => facts[id])])],
+      };
     },
   };
 }

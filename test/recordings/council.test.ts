@@ -61,7 +61,7 @@ describe.skipIf(!hasRecordings)("on recorded days", () => {
   it("a bullish model cannot buy a well-known company under the default thesis, and the report says why", async () => {
     const { stdout } = await replay("2025-06-20", ["analyze", "TCS.NS"], { rig: ["--model", "bullish"] });
     expect(stdout).toMatch(/^HOLD/m);
-    expect(stdout).toMatch(/✗ Undiscovered/);
+    expect(stdout).toMatch(/✗ Fails "Undiscovered"/);
     expect(stdout).toMatch(/45\s+analysts/);
   });
 

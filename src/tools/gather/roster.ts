@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+
 import type { Part, Parts, Query, Source } from "../../domain/contracts/source.js";
 import { messageOf } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
@@ -96,6 +98,7 @@ export class Roster {
     const { symbol, asOf, since, fresh, revisited, signal: caller } = question;
     caller?.throwIfAborted();
     const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
     const { signal } = controller;
     const abort = (): void => controller.abort(caller?.reason);
     const began = Date.now();

@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+
 /** A loaded value, how long it stays true, and its weight against a memo's limit. */
 export interface Loaded<Value> {
   value: Value;
@@ -84,6 +86,7 @@ export class Memo {
     load: (signal: AbortSignal) => Promise<Loaded<unknown>>,
   ): Flight {
     const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
     const result = load(controller.signal).then((loaded) => {
       if (loaded.freshForMs > 0) this.keep(key, { ...loaded, loadedAt: Date.now(), bypassedCaches: fresh });
       return loaded.value;
