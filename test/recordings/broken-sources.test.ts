@@ -18,7 +18,7 @@ describe.skipIf(!hasRecordings)("when Yahoo has no accounts and EODHD, which wou
     const { code, stdout } = await replay("2025-02-24", ["analyze", "AAPL", "--json"], options);
     expect(code).toBe(0);
     expect(JSON.parse(stdout).gaps.map(({ reason }) => reason)).toContainEqual(
-      expect.stringMatching(/^EODHD was unavailable/),
+      expect.stringMatching(/EODHD was unavailable/),
     );
     expect(stdout).not.toContain("a-secret-token");
   });

@@ -72,7 +72,7 @@ describe.skipIf(!hasRecordings)("on recorded data", () => {
   }, 60_000);
 
   it("an as-of snapshot is the same before and after a 10:1 split", async () => {
-    const options = { asOf: "2024-05-10", env: { SEC_USER_AGENT: "Jo Bloggs jo@example.com" } };
+    const options = { asOf: "2024-05-10", env: { SEC_USER_AGENT: "stock-council tests@example.com" } };
     const [[before], [after]] = await Promise.all(
       ["2024-05-20", "2025-06-20"].map((day) => snapshots(day, ["NVDA"], options)),
     );

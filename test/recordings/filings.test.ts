@@ -71,7 +71,7 @@ describe.skipIf(!hasRecordings)("recorded filings", () => {
     { timeout: 120_000 },
     async (ticker, traded, eps) => {
       const factsOn = async (day: string) => {
-        const env = { SEC_USER_AGENT: "Jo Bloggs jo@example.com" };
+        const env = { SEC_USER_AGENT: "stock-council tests@example.com" };
         const { code, stdout, stderr } = await replay(
           day,
           ["analyze", ticker, "--as-of", "2024-05-10", "--json"],

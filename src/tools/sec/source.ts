@@ -23,7 +23,7 @@ const tickersSchema = z.record(
 /**
  * SEC EDGAR: US listings' statements as they were filed by the day asked for, their filings, and their names.
  *
- * @param userAgent A name and a contact email, which EDGAR requires: "Jo Bloggs jo@example.com".
+ * @param userAgent A name and a contact email, which EDGAR requires: "stock-council tests@example.com".
  */
 export function sec(userAgent: string): Source {
   const directory = createShelf<Map<string, string>>(1, 24 * HOUR_MS);

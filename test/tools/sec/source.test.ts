@@ -2,7 +2,7 @@ import { afterEach, expect, it, vi } from "vitest";
 import { sec } from "../../../src/tools/sec/source.js";
 import { vendorQuery } from "../vendor-query.js";
 
-const AGENT = "Jo Bloggs jo@example.com";
+const AGENT = "stock-council tests@example.com";
 const profit = { start: "2023-01-01", end: "2023-12-31", val: 5, form: "10-K", filed: "2024-02-15" };
 const filer = (business: object) => ({
   name: "Acme Corp",
