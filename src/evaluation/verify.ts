@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Analysis } from "../domain/analysis.js";
 import type { Store } from "../domain/contracts/store.js";
 import { messageOf } from "../domain/errors.js";
-import { recordHash } from "../domain/record.js";
+import { type AnalysisRecord, recordHash } from "../domain/record.js";
 import { plainText } from "../domain/text.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { digestOf } from "../memory/digest.js";
@@ -65,6 +65,17 @@ function resultOf(analysis: Analysis): object {
   };
 }
 
+/** A turn lists the claims struck from its refused replies first. Those decided nothing, and are not audited again. */
+function withoutRefusals({ analysis, replies }: AnalysisRecord, again: Analysis): Analysis {
+  const turns = analysis.turns.map((turn, at) => {
+    const own = replies.filter(({ seat, round }) => seat === turn.seat && round === turn.round);
+    if (own.every(({ accepted, texts }) => accepted && texts.length === 1)) return turn;
+    const count = again.turns[at]?.struck.length ?? 0;
+    return { ...turn, struck: count ? turn.struck.slice(-count) : [] };
+  });
+  return { ...analysis, turns };
+}
+
 async function check(store: Store, id: string): Promise<RecordCheck> {
   const record = await unlessDamaged(store, store.get(id));
   if (!record)
@@ -93,7 +104,7 @@ async function check(store: Store, id: string): Promise<RecordCheck> {
   if (misListed.length) return result("altered", misListed);
 
   const found = await recompute(record).then(
-    (again) => differences(resultOf(analysis), resultOf(again)),
+    (again) => differences(resultOf(withoutRefusals(record, again)), resultOf(again)),
     (error) => [`It cannot be computed again: ${plainText(messageOf(error), 200)}`],
   );
   if (!found.length) return result("verified", []);

@@ -2,8 +2,9 @@ import { FakeListChatModel } from "@langchain/core/utils/testing";
 import { expect, it } from "vitest";
 import { verify } from "../../src/evaluation/verify.js";
 import { pack } from "../../src/memory/packing.js";
-import { aRecord } from "../support/analysis.js";
+import { aCouncil, aRecord } from "../support/analysis.js";
 import { copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
+import { scriptedCouncil } from "../support/scripted-council.js";
 
 const record = await aRecord();
 
@@ -141,4 +142,32 @@ it("fails a status that was rewritten and sealed again", async () => {
   expect((await checked((one) => Object.assign(one.analysis, { status: "degraded" }))).differences).toEqual([
     'status is "degraded" in the record, and "complete" when computed again.',
   ]);
+});
+
+it.each([
+  ["repaired", 1, "complete"],
+  ["never repaired", 9, "degraded"],
+])("passes a record with a reply that invented figures and was %s", async (_, lies, status) => {
+  const store = await storeWith();
+  const invented = [{ text: "Revenue grew 987.6%.", evidence: ["market.close"] }];
+  const { council } = scriptedCouncil({ store }, ({ seat, nth }, reply) =>
+    seat === "market" && nth <= lies ? { ...reply, findings: invented } : reply,
+  );
+  const analysis = await council.analyze("KESTREL.L");
+  expect([analysis.status, analysis.turns[0].struck[0].text]).toEqual([status, "Revenue grew 987.6%."]);
+  expect((await verify(store)).records).toMatchObject([{ status: "verified", differences: [] }]);
+});
+
+it("passes a record with weights and an analyst of the user's own", async () => {
+  const store = await storeWith();
+  const fact = { label: "Rain", value: 12, unit: "number", asOf: "2024-01-01", source: "gauge" };
+  const weather = {
+    name: "weather",
+    facts: () => ({ facts: { "weather.rain": fact } }),
+    rules: () => ({ findings: [{ text: "It is wet.", evidence: ["weather.rain"] }], signal: "bearish" }),
+  };
+  const options = { store, analysts: [weather], weights: { market: 1.4, weather: 0.5 } };
+  await aCouncil(options).analyze("KESTREL.L");
+  await scriptedCouncil(options).council.analyze("KESTREL.L");
+  expect((await verify(store)).records).toMatchObject(Array(2).fill({ status: "verified", differences: [] }));
 });

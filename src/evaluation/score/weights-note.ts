@@ -23,7 +23,8 @@ export async function storedWeighting({ cache }: Store, lineUp: LineUp): Promise
     return noteSchema.parse(JSON.parse((await cache.get(keyOf(lineUp))) ?? "null"));
   } catch {
     return {
-      reason: "The analysts keep equal weights: this line-up has not been scored. Run `stock-council score`.",
+      reason:
+        "The analysts keep equal weights: this line-up has not been scored. Run `stock-council score` once it has made live decisions.",
     };
   }
 }
