@@ -43,7 +43,8 @@ export function mergeFindings(...all: readonly Findings[]): Findings {
 }
 
 export function areaOf(id: string): string {
-  return id.split(".", 1)[0] ?? id;
+  const dot = id.indexOf(".");
+  return dot < 0 ? id : id.slice(0, dot);
 }
 
 export function numberOf(facts: Facts, id: string): number | undefined {

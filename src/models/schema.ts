@@ -19,9 +19,13 @@ function portable(node: JsonSchema, closed: boolean): JsonSchema {
   return kept;
 }
 
+const converted = new WeakMap<z.ZodType, JsonSchema>();
+
 /** A report's schema as it is sent. */
 export function wireSchema(schema: z.ZodType): JsonSchema {
-  return portable(z.toJSONSchema(schema) as JsonSchema, true);
+  const sent = converted.get(schema) ?? portable(z.toJSONSchema(schema) as JsonSchema, true);
+  converted.set(schema, sent);
+  return sent;
 }
 
 /** The same without `additionalProperties`, which only costs tokens where decoding follows the schema. */

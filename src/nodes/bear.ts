@@ -1,17 +1,20 @@
 import { type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
 import { bandDay, bandMove } from "./bands.js";
-import { findingsFor, rebuttalsSchema, showDebate } from "./debate.js";
+import { bounded } from "./bounds.js";
+import { findingsFor, opposingRefs, rebuttalsTo, showDebate } from "./debate.js";
 import { rebut } from "./rebuttals.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat } from "./seat.js";
 import { unmetCriteria } from "./synthesis.js";
 
+const replyTo = bounded((refs: string[]) => reportSchemas.bear.extend({ rebuttals: rebuttalsTo(refs) }));
+
 /** Makes the strongest honest case against owning the shares. */
 export const bear: Seat<Reports["bear"]> = {
   name: "bear",
   show: (brief, table) => showDebate(brief, table, "bear", "bull").thesis(),
-  reply: (table) => reportSchemas.bear.extend({ rebuttals: rebuttalsSchema("bull", table) }),
+  reply: (table) => replyTo(opposingRefs("bull", table)),
   rules(table) {
     const { value, say } = voice(table.dossier.facts);
     const points = findingsFor("bearish", table.turns);

@@ -133,10 +133,13 @@ export class Brief {
 
   /** One line for each fact of these topics that is not already listed. */
   linesOf(topics: readonly string[]): string[] {
-    const all = Object.entries(this.dossier.facts);
+    const { facts } = this.dossier;
+    const idsOf = (topic: string): string[] =>
+      topic.includes(".") ? [topic] : Object.keys(facts).filter((id) => id.startsWith(`${topic}.`));
     return topics.flatMap((topic) =>
-      all.flatMap(([id, fact]) => {
-        if (!within([topic], id) || this.listed.has(id)) return [];
+      idsOf(topic).flatMap((id) => {
+        const fact = facts[id];
+        if (!fact || this.listed.has(id)) return [];
         this.listed.add(id);
         this.cited[id] = fact;
         if (this.repeatsInDollars(id, fact)) return [];

@@ -2,16 +2,19 @@ import { type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
 import { reportOf } from "../domain/turns.js";
 import { bandMove } from "./bands.js";
-import { findingsFor, rebuttalsSchema, showDebate } from "./debate.js";
+import { bounded } from "./bounds.js";
+import { findingsFor, opposingRefs, rebuttalsTo, showDebate } from "./debate.js";
 import { rebut } from "./rebuttals.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat } from "./seat.js";
+
+const replyTo = bounded((refs: string[]) => reportSchemas.bull.extend({ rebuttals: rebuttalsTo(refs) }));
 
 /** Makes the strongest honest case for owning the shares. */
 export const bull: Seat<Reports["bull"]> = {
   name: "bull",
   show: (brief, table) => showDebate(brief, table, "bull", "bear"),
-  reply: (table) => reportSchemas.bull.extend({ rebuttals: rebuttalsSchema("bear", table) }),
+  reply: (table) => replyTo(opposingRefs("bear", table)),
   rules(table) {
     const { value, say } = voice(table.dossier.facts);
     const points = findingsFor("bullish", table.turns);

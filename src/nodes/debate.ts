@@ -75,9 +75,12 @@ export function showDebate(
     .turn(lastTurn(table.turns, opponent), { opposing });
 }
 
+export function opposingRefs(opponent: "bull" | "bear", { turns }: Table): string[] {
+  return [...new Set(opposingClaims(opponent, turns).map(({ ref }) => ref))];
+}
+
 /** A rebuttal can name only a claim that was really made. */
-export function rebuttalsSchema(opponent: "bull" | "bear", { turns }: Table): z.ZodType<Rebuttal[]> {
-  const refs = [...new Set(opposingClaims(opponent, turns).map(({ ref }) => ref))];
+export function rebuttalsTo(refs: string[]): z.ZodType<Rebuttal[]> {
   return refs.length
     ? z.array(rebuttalSchema.extend({ answers: z.enum(refs) })).max(2)
     : z.array(rebuttalSchema).max(0);

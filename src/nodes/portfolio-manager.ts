@@ -2,6 +2,7 @@ import { z } from "zod";
 import { formatPercent } from "../domain/format.js";
 import { type Action, type Claim, type Grade, type Reports, reportSchemas } from "../domain/reports.js";
 import { reportOf } from "../domain/turns.js";
+import { bounded } from "./bounds.js";
 import { analystTurns, findingsFor, KEY_FACTS } from "./debate.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat, Table } from "./seat.js";
@@ -65,6 +66,10 @@ function mitigationOf(action: Action, { dossier }: Table): Claim {
   );
 }
 
+const replyUpTo = bounded((most: number) =>
+  reportSchemas.portfolioManager.extend({ sizePercent: z.number().min(0).max(most) }),
+);
+
 /** Decides. Whatever it says, the guard in `domain/trading` holds the decision to the policy. */
 export const portfolioManager: Seat<Reports["portfolioManager"]> = {
   name: "portfolioManager",
@@ -93,12 +98,7 @@ export const portfolioManager: Seat<Reports["portfolioManager"]> = {
       mandate.policy.sizing.maxPosition,
       Number(dossier.facts["portfolio.held"]?.value ?? 0),
     );
-    return reportSchemas.portfolioManager.extend({
-      sizePercent: z
-        .number()
-        .min(0)
-        .max(Math.min(100, Math.ceil(percentOf(most)))),
-    });
+    return replyUpTo(Math.min(100, Math.ceil(percentOf(most))));
   },
   rules(table) {
     const { dossier, turns } = table;

@@ -4,6 +4,7 @@ import { type Claim, type Reports, RISK_SEATS, type RiskSeat, reportSchemas } fr
 import { clamp } from "../domain/statistics.js";
 import { proposedSizes } from "../domain/trading/sizes.js";
 import { reportOf } from "../domain/turns.js";
+import { bounded } from "./bounds.js";
 import type { Brief } from "./brief.js";
 import { lastTurn } from "./debate.js";
 import { first, noView, voice } from "./say.js";
@@ -53,6 +54,9 @@ export function riskSeat(
     const { min, max } = mandate.policy.sizing[name];
     return [percentOf(min), percentOf(max)];
   };
+  const replyWithin = bounded((min: number, max: number) =>
+    reportSchemas[name].extend({ sizePercent: z.number().min(min).max(max) }),
+  );
   return {
     name,
     show(brief, table) {
@@ -65,10 +69,7 @@ export function riskSeat(
         `You are the ${name} seat: propose ${min}% to ${max}% of capital. Code then scales a size down for high volatility or correlation, and cuts it to the policy's ceiling and to a loss of ${formatPercent(table.mandate.policy.sizing.maxLossAtStop)} of capital at the stop.`,
       ]);
     },
-    reply(table) {
-      const [min, max] = rangeAt(table);
-      return reportSchemas[name].extend({ sizePercent: z.number().min(min).max(max) });
-    },
+    reply: (table) => replyWithin(...rangeAt(table)),
     rules(table) {
       const [min, max] = rangeAt(table);
       const said = first(2, ...reasons(voice(table.dossier.facts), table));

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { formatNumber } from "../domain/format.js";
-import { LEVELS, type Reports, reportSchemas } from "../domain/reports.js";
+import { LEVELS, type Level, type Reports, reportSchemas } from "../domain/reports.js";
 import { clamp } from "../domain/statistics.js";
 import { stopRange } from "../domain/trading/plan.js";
 import { bandMove, showBands } from "./bands.js";
+import { bounded } from "./bounds.js";
 import { first, noView, voice } from "./say.js";
 import type { Seat, Table } from "./seat.js";
 import { showSynthesis } from "./synthesis.js";
@@ -40,6 +41,16 @@ function distancesOf(table: Table): Record<"support" | "resistance" | "P10" | "P
   };
 }
 
+type Range = { min: number; max: number };
+
+const replyWithin = bounded((levels: Level[], stops: Range, reward: Range) =>
+  reportSchemas.trader.extend({
+    entry: z.enum(levels),
+    stopAtrs: z.number().min(stops.min).max(stops.max),
+    rewardToRisk: z.number().min(reward.min).max(reward.max),
+  }),
+);
+
 /** Plans how the council would buy. It picks a level and multiples; code turns them into prices. */
 export const trader: Seat<Reports["trader"]> = {
   name: "trader",
@@ -60,15 +71,12 @@ export const trader: Seat<Reports["trader"]> = {
         `The stop lies ${stops.min} to ${stops.max} ATRs below the entry. The target lies ${reward.min} to ${reward.max} times that distance above it.`,
       ]);
   },
-  reply({ dossier, mandate }) {
-    const stops = stopRange(mandate.policy, mandate.horizonDays);
-    const reward = mandate.policy.stops.rewardToRisk;
-    return reportSchemas.trader.extend({
-      entry: z.enum(LEVELS.filter((level) => level === "close" || dossier.facts[`levels.${level}`])),
-      stopAtrs: z.number().min(stops.min).max(stops.max),
-      rewardToRisk: z.number().min(reward.min).max(reward.max),
-    });
-  },
+  reply: ({ dossier, mandate }) =>
+    replyWithin(
+      LEVELS.filter((level) => level === "close" || dossier.facts[`levels.${level}`]),
+      stopRange(mandate.policy, mandate.horizonDays),
+      mandate.policy.stops.rewardToRisk,
+    ),
   rules(table) {
     const { dossier, mandate } = table;
     const { value, say } = voice(dossier.facts);
@@ -78,7 +86,7 @@ export const trader: Seat<Reports["trader"]> = {
     const waiting = value("news.daysToResults") <= RESULTS_SOON_DAYS;
     // The stop goes half an ATR under support, and the target no further than one outcome in ten reaches.
     const { support, P90 } = distancesOf(table);
-    const within = (wanted: number, { min, max }: typeof stops): number =>
+    const within = (wanted: number, { min, max }: Range): number =>
       clamp(Math.round(wanted * 10) / 10 || min, min, max);
     const stopAtrs = within(0.5 - support, stops);
     const reasons = first(
