@@ -8,7 +8,7 @@ import { median } from "../src/domain/statistics.js";
 import { BARE_ENV } from "./fresh.js";
 
 const ROUNDS = 11;
-const MAIN = fileURLToPath(new URL("../src/cli/main.js", import.meta.url));
+const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const PRELOAD = new URL("stand-ins/preload.js", import.meta.url).href;
 const IMPORTS = ["@langchain/langgraph", "zod", "yahoo-finance2"]
   .map((name) => `import ${JSON.stringify(import.meta.resolve(name))};`)

@@ -86,8 +86,9 @@ function check(name, spec) {
   );
   assert.match(readFileSync(join(project, "report.html"), "utf8"), /Kestrel Valves/);
   cli("init");
-  writeFileSync(join(project, "host.js"), MCP_HOST);
-  run(project, process.execPath, "host.js");
+  // The host lives in the clone, which has the SDK's client.
+  writeFileSync(join(clone, "node_modules/host.mjs"), MCP_HOST);
+  run(project, process.execPath, join(clone, "node_modules/host.mjs"));
 
   writeFileSync(join(project, "library.ts"), LIBRARY);
   const compilerOptions = {

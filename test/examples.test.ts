@@ -3,11 +3,10 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { cliCommand, hasRecordings, replay, root, run } from "./support/replay.js";
+import { hasRecordings, node, replay, root, run } from "./support/replay.js";
 
 /** Makes "stock-council" mean the source, so that no build is needed. */
 const env = { TSX_TSCONFIG_PATH: join(root, "examples/tsconfig.json") };
-const node = cliCommand.slice(0, -1);
 const example = (name) => join(root, "examples", name);
 
 async function output(running) {

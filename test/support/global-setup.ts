@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { findServices } from "./find-services.js";
 
 const NEEDS = {
@@ -24,7 +25,15 @@ export default function setUp() {
   const home = mkdtempSync(join(tmpdir(), "stock-council-home-"));
   process.env.STOCK_COUNCIL_HOME = home;
 
+  // Tests run the CLI as it is shipped. It is built inside the checkout, to find the packages that it leaves out.
+  mkdirSync(".cache", { recursive: true });
+  const built = mkdtempSync(resolve(".cache", "cli-"));
+  execFileSync(process.execPath, ["scripts/bundle-cli.mjs", join(built, "dist")]);
+  cpSync("prompts", join(built, "prompts"), { recursive: true });
+  process.env.TEST_CLI = join(built, "dist/cli/main.js");
+
   return () => {
+    rmSync(built, { recursive: true, force: true });
     rmSync(home, { recursive: true, force: true });
     for (const need of missing) console.log(`Skipped: any test that needs ${need}.`);
   };

@@ -12,12 +12,13 @@ export const hasRecordings = existsSync(sharedPath("replay", "run"));
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "stock-council-"));
 
-const node = [
+/** Runs a TypeScript file. */
+export const node = [
   process.execPath,
   "--import",
   import.meta.resolve?.("tsx") ?? join(root, "node_modules/tsx/dist/loader.mjs"),
 ];
-export const cliCommand = [...node, join(root, "src/cli/main.ts")];
+export const cliCommand = [process.execPath, process.env.TEST_CLI];
 
 interface RunOptions {
   /** The only variables that the command sees, beside PATH and a new STOCK_COUNCIL_HOME. */
