@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { RISK_PROFILES, type RiskProfile } from "../domain/policy/profiles.js";
 
 /** The flags that make up a council, and those that set the terms of a run. */
@@ -82,6 +82,12 @@ function currencyCode(text: string): string {
 export const concurrencyOption = (): Option =>
   new Option("--concurrency <n>", "tickers at once (default: 4)").argParser(wholeNumber(1, 500));
 
+/** Gives a shared flag the help that is true of this command. */
+export function reword(command: Command, help: Readonly<Record<string, string>>): Command {
+  for (const option of command.options) option.description = help[option.name()] ?? option.description;
+  return command;
+}
+
 /** Both groups of flags have their defaults in the settings file, and a command may have either or both. */
 function withSettingsFlag(command: Command): Command {
   if (command.options.some(({ long }) => long === "--settings")) return command;
@@ -114,6 +120,14 @@ export function withCouncilFlags(command: Command): Command {
     .option("--rpm <n>", "model requests a minute, for each provider", positive)
     .option("--strict", "fail, rather than let rules answer for a failed model")
     .optionsGroup("Options:");
+}
+
+/** Those of the council's flags that `wanted` names, for a command that has no use for the rest. */
+export function withSomeCouncilFlags(command: Command, wanted: (name: string) => boolean): Command {
+  for (const option of withCouncilFlags(new Command()).options) {
+    if (wanted(option.name())) command.addOption(option);
+  }
+  return command;
 }
 
 /** The investor's account and policy. */

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import type { Analysis } from "../domain/analysis.js";
 import { messageOf } from "../domain/errors.js";
+import type { Document } from "../report/document.js";
 import type { OutputFlags } from "./flags.js";
 import { failLater, notify, print, screen } from "./output.js";
 
@@ -37,4 +38,24 @@ export async function present(
   if (flags.html) await writeReport(named(flags.html), (await import("../report/html.js")).toHtml(analysis));
   if (flags.markdown)
     await writeReport(named(flags.markdown), (await import("../report/markdown.js")).toMarkdown(analysis));
+}
+
+/** Prints results that share one page, briefly unless `--verbose`, and writes the whole page to its files. */
+export async function presentPage(
+  results: readonly unknown[],
+  pageOf: (options?: { brief: boolean }) => Document,
+  flags: OutputFlags,
+): Promise<void> {
+  if (flags.json) for (const result of results) print(JSON.stringify(result));
+  else {
+    const { renderText } = await import("../report/render/text.js");
+    print(renderText(pageOf({ brief: !flags.verbose }), screen()));
+  }
+  if (flags.html)
+    await writeReport(flags.html, (await import("../report/render/html.js")).renderHtml(pageOf()));
+  if (flags.markdown)
+    await writeReport(
+      flags.markdown,
+      (await import("../report/render/markdown.js")).renderMarkdown(pageOf()),
+    );
 }

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { type Council, workingsOf } from "../council.js";
 import type { Models } from "../domain/contracts/models.js";
@@ -12,6 +11,7 @@ import { parseTicker } from "../domain/symbols.js";
 import { plainText } from "../domain/text.js";
 import { totalUsage, type Usage } from "../domain/turns.js";
 import { parseReply } from "../models/reply.js";
+import { readPrompt } from "../nodes/prompts.js";
 
 /** Prices so often quoted that a model knows them if it knows any. */
 const FAMOUS = ["^GSPC", "AAPL", "MSFT", "AMZN", "NVDA"];
@@ -76,10 +76,9 @@ async function examine(
 ): Promise<{ errors: Map<string, number | null>; version: string; usage: Usage }> {
   const asked = months.filter((month) => closesIn(month, history).length);
   const name = history.name ? ` («${plainText(history.name, 80).replace(/[«»]/g, "")}»)` : "";
-  const prompt = await readFile(new URL("../../prompts/probe.md", import.meta.url), "utf8");
   const answer = await models.ask<z.infer<typeof replySchema>>({
     ...{ seat, round: 1, vote: 1, fresh, config: { signal }, schema: replySchema },
-    system: prompt.trim(),
+    system: readPrompt("probe").text,
     user: `${symbol}${name}, in ${history.currency}. The months: ${asked.join(", ")}.`,
     accept: (reply) => {
       const value = replySchema.safeParse(reply).data;

@@ -27,6 +27,20 @@ it("puts the warnings and caveats before any figure", () => {
     );
 });
 
+it("keeps the trailing zeros of a trade's price", () => {
+  const trade = {
+    date: "2023-03-02",
+    symbol: "AAA",
+    side: "buy",
+    cause: "order",
+    shares: 7,
+    value: 1,
+    costs: 0,
+  };
+  const trades = [5.3, 1200].map((price) => ({ ...trade, price }));
+  expect(renderText(backtestPage({ ...result, trades }))).toMatch(/ 5\.3000 .*\n.* 1,200\.00 /);
+});
+
 describe.skipIf(!chromiumPath)("the backtest's page", { timeout: 60_000 }, () => {
   it("draws a curve for each strategy, fits a phone and loads nothing", async () => {
     const html = renderHtml(backtestPage(result));

@@ -162,6 +162,7 @@ describe("a chart", () => {
   });
 
   it("becomes figures where nothing can be drawn", () => {
+    expect(renderMarkdown(line([0, 0, 0, 0]))).toContain("| A | ▁▁▁▁ |");
     expect(renderMarkdown(line([10, 17, null, 12]))).toContain("| A | ▁█▃ | USD 10 | USD 17 | USD 12 |");
   });
 

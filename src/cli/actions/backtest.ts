@@ -4,30 +4,12 @@ import { CouncilError } from "../../domain/errors.js";
 import { formatMoney, formatNumber } from "../../domain/format.js";
 import { backtest } from "../../evaluation/backtest/backtest.js";
 import type { Estimate } from "../../evaluation/backtest/estimate.js";
-import { probe } from "../../evaluation/probe.js";
 import { backtestPage } from "../../report/backtest/page.js";
-import { probePage } from "../../report/backtest/probe.js";
-import type { Document } from "../../report/document.js";
-import { renderHtml } from "../../report/render/html.js";
-import { renderMarkdown } from "../../report/render/markdown.js";
-import { renderText } from "../../report/render/text.js";
 import type { BacktestFlags } from "../commands/backtest.js";
-import type { ProbeFlags } from "../commands/probe.js";
-import type { OutputFlags } from "../flags.js";
-import { notify, print, screen } from "../output.js";
-import { writeReport } from "../present.js";
+import { notify } from "../output.js";
+import { presentPage } from "../present.js";
 import { withSession } from "../session.js";
-
-async function show(
-  results: readonly unknown[],
-  pageOf: (options?: { brief: boolean }) => Document,
-  flags: OutputFlags,
-): Promise<void> {
-  if (flags.json) for (const result of results) print(JSON.stringify(result));
-  else print(renderText(pageOf({ brief: !flags.verbose }), screen()));
-  if (flags.html) await writeReport(flags.html, renderHtml(pageOf()));
-  if (flags.markdown) await writeReport(flags.markdown, renderMarkdown(pageOf()));
-}
+import { tickersFrom } from "../tickers.js";
 
 /** Shows the estimate, and asks unless the cost is already accepted or bounded. */
 async function confirm(
@@ -61,7 +43,8 @@ function status(text = ""): void {
   if (process.stderr.isTTY && process.env.TERM !== "dumb") process.stderr.write(`\r\x1b[K${text}`);
 }
 
-export function runBacktest(tickers: readonly string[], flags: BacktestFlags): Promise<void> {
+export async function runBacktest(args: readonly string[], flags: BacktestFlags): Promise<void> {
+  const tickers = await tickersFrom(args, flags.file);
   return withSession(flags, async ({ council, store, run }) => {
     const { from, to, every, priceOnly, ablate, cutoff, seed } = flags;
     const { capital, currency, horizonDays, policy, fresh, signal } = run;
@@ -99,13 +82,6 @@ export function runBacktest(tickers: readonly string[], flags: BacktestFlags): P
           );
         throw error;
       });
-    await show([result], (options) => backtestPage(result, options), flags);
-  });
-}
-
-export function runProbe(tickers: readonly string[], flags: ProbeFlags): Promise<void> {
-  return withSession(flags, async ({ council, run: { fresh, signal } }) => {
-    const probes = await probe(council, { tickers: tickers.length ? tickers : undefined, fresh, signal });
-    await show(probes, (options) => probePage(probes, options), flags);
+    await presentPage([result], (options) => backtestPage(result, options), flags);
   });
 }

@@ -3,13 +3,16 @@ import {
   day,
   type Flags,
   type OutputFlags,
+  reword,
   wholeNumber,
   withAccountFlags,
-  withCouncilFlags,
   withOutputFlags,
+  withSomeCouncilFlags,
 } from "../flags.js";
+import { fileOption } from "../table-flags.js";
 
 export interface BacktestFlags extends Flags, OutputFlags {
+  file?: string;
   from: string;
   to?: string;
   every?: "week" | "month" | "quarter" | number;
@@ -27,16 +30,11 @@ function interval(text: string): BacktestFlags["every"] {
   throw new InvalidArgumentError("Give week, month, quarter or a number of days.");
 }
 
-/** Gives a shared flag the help that is true of this command. */
-export function reword(command: Command, help: Readonly<Record<string, string>>): Command {
-  for (const option of command.options) option.description = help[option.name()] ?? option.description;
-  return command;
-}
-
 export function backtestCommand(): Command {
   const command = new Command("backtest")
     .description("trade the council's past decisions, beside simple baselines")
-    .argument("<tickers...>", "such as AAPL, HSBA.L or 7203.T")
+    .argument("[tickers...]", "such as AAPL, HSBA.L or 7203.T, or give --file or a pipe")
+    .addOption(fileOption())
     .optionsGroup("Backtest:")
     .requiredOption("--from <date>", "the day of the first decisions", day)
     .option("--to <date>", "the day of the last valuation (default: yesterday)", day)
@@ -47,7 +45,9 @@ export function backtestCommand(): Command {
     .option("--seed <n>", "for the random picks and the order of hearing (default: 1)", wholeNumber(0, 1e9))
     .option("--yes", "accept the estimated cost of the model calls")
     .optionsGroup("Options:");
-  return reword(withOutputFlags(withAccountFlags(withCouncilFlags(command))), {
+  // Scored weights know how the backtest's own dates turned out.
+  withSomeCouncilFlags(command, (name) => name !== "weighted");
+  return reword(withOutputFlags(withAccountFlags(command)), {
     thesis: "what may be bought (default: open)",
     capital: "the cash that the account starts with (default: 100000)",
     verbose: "show the curves, the last trades and the skipped dates",

@@ -88,7 +88,7 @@ export async function backtest(
     ? (terms.cutoff ?? (await rememberedCutoff(live.store, names, models.versions)))
     : null;
   const clean = cutoff ? dates.find((date) => date > cutoff) : undefined;
-  const { baselines, luck } = baselinesOf(main, market, terms);
+  const { baselines, luck } = await baselinesOf(main, market, terms);
   const entrants = [main, ...(models ? [twins] : []), ...others, ...baselines];
   const result: Omit<Backtest, "warnings" | "caveats"> = {
     formatVersion: 1,

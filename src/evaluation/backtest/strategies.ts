@@ -3,6 +3,7 @@ import type { Book } from "../../domain/simulation/book.js";
 import { performanceOf } from "../../domain/simulation/performance.js";
 import { quantile, seededRandom } from "../../domain/statistics.js";
 import type { Terms } from "./options.js";
+import { pause } from "./pause.js";
 import type { Backtest, Strategy } from "./result.js";
 import type { Market } from "./tapes.js";
 
@@ -19,11 +20,11 @@ export interface Entrant {
 const finalValueOf = ({ equity }: Book): number => equity.at(-1) ?? 0;
 
 /** The strategies that need no judgement, and where the council's result lies among the random ones. */
-export function baselinesOf(
+export async function baselinesOf(
   council: { book: Book; rounds: readonly Round[] },
   { days, listings, indices }: Market,
-  { capital, seed }: Terms,
-): { baselines: Entrant[]; luck: Backtest["luck"] } {
+  { capital, seed, signal }: Terms,
+): Promise<{ baselines: Entrant[]; luck: Backtest["luck"] }> {
   const names = [...new Set(indices.map(({ symbol }) => symbol))];
   const label = names.length === 1 ? `Index (${names[0]})` : "Local indices";
   const baselines = [
@@ -35,9 +36,12 @@ export function baselinesOf(
     return { baselines, luck: null };
 
   const random = seededRandom(seed);
-  const draws = Array.from({ length: DRAWS }, () => randomPicks(council.rounds, capital, days, random)).sort(
-    (a, b) => finalValueOf(a) - finalValueOf(b),
-  );
+  const draws: Book[] = [];
+  while (draws.length < DRAWS) {
+    await pause(signal);
+    draws.push(randomPicks(council.rounds, capital, days, random));
+  }
+  draws.sort((a, b) => finalValueOf(a) - finalValueOf(b));
   const returns = draws.map((book) => finalValueOf(book) / capital - 1);
   return {
     baselines: [...baselines, { id: "random", label: "Random picks", book: draws[DRAWS / 2] as Book }],

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
 import { STALE_DAYS } from "../../domain/bars.js";
 import type { MarketData } from "../../domain/contracts/market-data.js";
@@ -9,6 +8,7 @@ import { policySchema } from "../../domain/policy/policy.js";
 import { type Listing, type Session, sessionOn, sessionsOf } from "../../domain/simulation/market.js";
 import { costRates } from "../../domain/trading/costs.js";
 import type { Terms } from "./options.js";
+import { pause } from "./pause.js";
 
 const AT_ONCE = 8;
 
@@ -47,6 +47,7 @@ async function readTape(data: MarketData, symbol: string, terms: Terms): Promise
   const tape: Tape = { symbol, currency: "", kind: "", sessions: [] };
   let problem = new CouncilError("NO_PRICES", `${symbol} has no prices from ${from} to ${to}.`);
   for (const asOf of [...dates, to]) {
+    await pause(signal);
     try {
       const history = await data.prices(symbol, { asOf, signal, fresh: terms.fresh && asOf === from });
       tape.sessions.push(...sessionsOf(history, addDays(from, -STALE_DAYS), tape.sessions.at(-1)));
@@ -57,8 +58,6 @@ async function readTape(data: MarketData, symbol: string, terms: Terms): Promise
       problem = error;
     }
   }
-  // Nothing above waits once the history is at hand, and Ctrl-C must be heard.
-  await setImmediate();
   return tape.sessions.length ? tape : problem;
 }
 

@@ -1,7 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { addDays } from "../../domain/dates.js";
 import type { Order } from "../../domain/decision.js";
-import { CouncilError } from "../../domain/errors.js";
 import { numberOf } from "../../domain/facts.js";
 import { type Choice, type Purchase, type Round, shuffled } from "../../domain/simulation/baselines.js";
 import { Book } from "../../domain/simulation/book.js";
@@ -11,6 +9,7 @@ import { seededRandom } from "../../domain/statistics.js";
 import { Coverage } from "./coverage.js";
 import type { Judge } from "./judges.js";
 import type { Terms } from "./options.js";
+import { pause } from "./pause.js";
 import type { DatedDecision } from "./result.js";
 import { isLackOfData, type Market } from "./tapes.js";
 
@@ -61,6 +60,7 @@ async function sit(date: string, judge: Judge, walked: Walk, market: Market, ter
     purchasePrice: paid,
   }));
   for (const listing of orderOfHearing(book, date, market, terms)) {
+    await pause(signal);
     const { symbol } = listing;
     const [first = date] = listing.sessions.keys();
     if (first > date) {
@@ -100,9 +100,6 @@ export async function walk(strategy: string, judge: Judge, market: Market, terms
     book.advance(date).cancelOrders();
     walked.rounds.push(await sit(date, judge, walked, market, terms));
     terms.onProgress?.({ strategy, done: walked.rounds.length, total: terms.dates.length });
-    // The twins never wait for anything, so without this Ctrl-C would not be heard.
-    await setImmediate();
-    if (terms.signal?.aborted) throw new CouncilError("ABORTED", "The backtest was stopped.");
   }
   book.advance();
   return walked;

@@ -117,6 +117,12 @@ function activity({ decisions, trades, strategies, currency }: Backtest): Block 
   };
 }
 
+/** With its trailing zeros, so that one listing's prices line up. */
+function priceOf(price: number): string {
+  const digits = price < 10 ? 4 : 2;
+  return price.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
 function details({ trades, coverage, currency }: Backtest): Section[] {
   const rows = trades
     .slice(-MOST_TRADES)
@@ -125,7 +131,7 @@ function details({ trades, coverage, currency }: Backtest): Section[] {
       symbol,
       side === "buy" ? "Bought" : CAUSES[cause],
       formatNumber(shares),
-      formatNumber(price, price < 10 ? 4 : 2),
+      priceOf(price),
       formatNumber(value, 0),
     ]);
   const skipped = coverage.skipped.map(({ symbol, dates, reason }) => [symbol, dates, reason]);

@@ -13,7 +13,9 @@ export function shown(value: number | null | undefined, unit: string): string | 
 }
 
 function sparkline(values: readonly number[]): string {
-  const step = linear(extentOf(values) ?? [0, 0], [0, STEPS.length - 1]);
+  // A flat line is drawn at half height, which would make nothing look like something.
+  const extent = values.every((value) => value === 0) ? undefined : extentOf(values);
+  const step = linear(extent ?? [0, 1], [0, STEPS.length - 1]);
   const length = Math.min(SPARKLINE_LENGTH, values.length);
   const position = linear([0, length - 1], [0, values.length - 1]);
   return Array.from(

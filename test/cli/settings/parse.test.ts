@@ -117,9 +117,9 @@ describe("broken JSON", () => {
 describe("the JSON Schema", () => {
   const fields = new Map(fieldsOf(settingsJsonSchema()));
 
-  it("describes every setting outside the policy, and every section of it", () => {
+  it("describes every setting", () => {
     const bare = [...fields].filter(
-      ([path, { description }]) => !description && !/\*|^policy\.\w+\./.test(path),
+      ([path, { description }]) => !description && !/\*$|^models\.prices\./.test(path),
     );
     expect(bare.map(([path]) => path)).toEqual([]);
   });

@@ -286,6 +286,15 @@ describe("a rules-only backtest", { timeout: 60_000 }, () => {
     expect(thesis).toBe("undiscovered");
   });
 
+  it("hears a stop that comes while the random picks are drawn", async () => {
+    const stopping = new AbortController();
+    const onProgress = ({ done, total }) => {
+      if (done === total) setImmediate(() => setImmediate(() => stopping.abort()));
+    };
+    const options = { ...YEAR, signal: stopping.signal, onProgress };
+    await expect(backtest(councilOn(aWorld()), TICKERS, options)).rejects.toMatchObject({ code: "ABORTED" });
+  });
+
   it("stops when told to", async () => {
     const stopping = new AbortController();
     const options = { ...YEAR, signal: stopping.signal, onProgress: () => stopping.abort() };
