@@ -177,3 +177,32 @@ describe("what cannot be read", () => {
     await expect(readPortfolio(path)).rejects.toThrow(/larger than the limit of 20 MB/);
   });
 });
+
+describe("a file in its owner's language", () => {
+  test.each([
+    "Ticker;Stück;Kaufpreis;Währung",
+    "Symbole;Quantité;Prix d'achat;Devise",
+    "Símbolo;Cantidad;Precio de compra;Divisa",
+    "Symbool;Aantal;Aankoopprijs;Valuta",
+  ])("is read under %s", async (header) => {
+    expect(await read(`${header}\nSAP.DE;1.200;171,25;EUR\nCash;-20,50;;EUR\n`)).toEqual({
+      holdings: [{ ticker: "SAP.DE", shares: 1200, purchasePrice: 171.25 }],
+      cash: { EUR: -20.5 },
+    });
+  });
+
+  test.each(["Datum;Typ;Ticker;Stück", "Date;Opération;Symbole;Quantité", "Fecha;Tipo;Símbolo;Cantidad"])(
+    "is refused as transactions under %s",
+    (header) => expect(read(`${header}\n02.01.2025;V;SAP.DE;5\n`)).rejects.toThrow("lists transactions"),
+  );
+});
+
+test("a deposit in Yahoo's export is named, and the lots are still read", async () => {
+  const result = await readNoting(
+    "Symbol,Trade Date,Purchase Price,Quantity,Transaction Type\nHSBA.L,20240102,652,100,BUY\n$$CASH_TX,20240102,,1000,DEPOSIT\n",
+  );
+  expect(result).toEqual({
+    holdings: [{ ticker: "HSBA.L", shares: 100, purchasePrice: 6.52 }],
+    notes: [expect.stringMatching(/^line 3: Yahoo's deposits/)],
+  });
+});

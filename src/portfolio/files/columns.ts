@@ -1,14 +1,15 @@
 /** The titles that each column goes by, best first, as `keyOf` spells them. */
 const TITLES = {
   ticker:
-    "ticker symbol tickersymbol symbolcusip stocksymbol yahooticker tickers symbols code instrument stock",
-  shares: "shares quantity qty qtyquantity units noofshares numberofshares sharesheld sharecount position",
+    "ticker symbol tickersymbol symbolcusip stocksymbol yahooticker tickers symbols code instrument stock symbole simbolo symbool",
+  shares:
+    "shares quantity qty qtyquantity units noofshares numberofshares sharesheld sharecount position stuck stuckzahl anzahl quantite cantidad quantita quantidade aantal antal",
   purchasePrice:
-    "purchaseprice averagecostbasis averagecost avgcost costpershare costshare averageprice avgprice pricepaid buyprice costprice",
+    "purchaseprice averagecostbasis averagecost avgcost costpershare costshare averageprice avgprice pricepaid buyprice costprice kaufpreis kaufkurs einstandskurs prixdachat pru preciodecompra prezzodiacquisto aankoopprijs",
   cost: "costbasis costbasistotal totalcost bookcost",
   price: "price lastprice currentprice",
   value: "marketvalue mktvalmarketvalue currentvalue endingvalue value amount",
-  currency: "currency ccy currencycode",
+  currency: "currency ccy currencycode wahrung devise divisa moneda valuta moeda",
   description: "description name",
   kind: "transactiontype securitytype assettype assetclass type",
 } as const;
@@ -18,11 +19,11 @@ export type Field = keyof typeof TITLES;
 /** Where each field is in a row. */
 export type Columns = Partial<Record<Field, number>>;
 
-/** A title without its case, spacing or punctuation. */
+/** A title without its case, accents, spacing or punctuation. */
 export function keyOf(title: string): string {
   return title
     .slice(0, 80)
-    .normalize("NFKC")
+    .normalize("NFKD")
     .toLowerCase()
     .replace(/[^a-z]/g, "");
 }
@@ -49,14 +50,18 @@ export function isYahooHeader(header: readonly string[]): boolean {
   return ["symbol", "tradedate", "purchaseprice", "quantity"].every((key) => keys.includes(key));
 }
 
+const FOREIGN_EVENT = /^(typ|tipo|aktion|sens|kaufverkauf)$|^(transa[ck]ti[oe]|opera[tcz]ion|operacao)/;
+
 /** A history of trades has a date, and something that only an event has. */
 export function isTransactionsHeader(header: readonly string[]): boolean {
   const keys = header.map(keyOf);
   return (
     !isYahooHeader(header) &&
-    keys.some((key) => /dat(e|um)|^time/.test(key)) &&
-    keys.some((key) =>
-      /^(action|buysell|side|trans(action)?(type|code)?|settle(ment)?date|orderid)$/.test(key),
+    keys.some((key) => /dat(e|um)|^(time|data$|dato$|fecha)/.test(key)) &&
+    keys.some(
+      (key) =>
+        /^(action|buysell|side|trans(action)?(type|code)?|settle(ment)?date|orderid)$/.test(key) ||
+        FOREIGN_EVENT.test(key),
     )
   );
 }

@@ -10,6 +10,7 @@ import { badFile, quoted, type Warn } from "./text.js";
 const TRANSACTIONS =
   "It lists transactions, not positions. Export your positions (holdings) from the broker instead.";
 const EVENT = /^(sell|sold|short|cover|dividend|deposit|withdrawal)$/i;
+const YAHOO_CASH = "$$CASH_TX";
 const HEADING =
   /^(stocks|equities|bonds|options|(mutual )?funds|etfs?( .*)?|core account|other|[a-z]?\d{7,})$/i;
 const US_BROKER = /^(symbol\/cusip|cash & cash investments|pending activity|[a-z]+\*\*)$/i;
@@ -77,6 +78,10 @@ export async function parsePositions(text: string, warn?: Warn): Promise<Portfol
     if (!entry.shares && !entry.value && (HEADING.test(first) || titlesAccount)) return;
     if (first.startsWith("#") || (!second && isRemark(first))) {
       note(`${quoted(first)} is not a holding, so it is left out.`);
+    } else if (entry.ticker === YAHOO_CASH) {
+      note(
+        "Yahoo's deposits and withdrawals name no currency, so this one is left out. Give --capital to count cash.",
+      );
     } else if (EVENT.test(entry.kind)) {
       throw badFile(TRANSACTIONS);
     } else if (spills(row, header, usualWidth)) {
