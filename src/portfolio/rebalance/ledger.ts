@@ -115,8 +115,7 @@ export class Ledger {
     const whole = sale.shares >= held;
     const shares = whole ? held : roundToLots(sale.shares, sale.boardLot);
     if (!line || !shares) return held ? "It is less than one lot." : "None is held.";
-    const left = whole ? 0 : exact(held - shares);
-    const value = line.valueAfter - this.minor(left * line.price);
+    const value = whole ? line.valueAfter : this.minor(shares * line.price);
     // However small a holding is, it must be possible to be rid of it.
     if (!whole && this.tooSmall(value)) return `It comes to ${this.belowMinimum(value)}.`;
     this.enter(line, sale, { shares, value, cutBy: sale.shares > held ? "holding" : undefined });
