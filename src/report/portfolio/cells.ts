@@ -3,7 +3,7 @@ import type { Origin } from "../../domain/snapshot/snapshot.js";
 import { listOf } from "../../domain/text.js";
 import { ENGINE_VERSION } from "../../domain/version.js";
 import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
-import { ACTION_TONES, ticketPrice } from "../analysis/wording.js";
+import { ACTION_TONES, amountOf, ticketPrice } from "../analysis/wording.js";
 import type { Cell, Column, Section, Span } from "../document.js";
 
 export const SMALL_PRINT = `stock-council ${ENGINE_VERSION} · research, not investment advice`;
@@ -16,6 +16,17 @@ export function figure(value: number | null | undefined, unit: string): Cell {
 
 export function actionOf({ action }: Pick<Verdict, "action">): Span {
   return { text: action, tone: ACTION_TONES[action], style: "strong" };
+}
+
+/** A row's first cell, which heads its card on a phone: "1. HSBA.L · HSBC Holdings plc". */
+export function ranked(rank: number, { symbol, name }: { symbol: string; name: string }): Cell {
+  return [{ text: `${rank}. ${symbol}`, style: "strong" }, ` · ${name}`];
+}
+
+/** An order means little without the account that it was sized for. */
+export function sizedFor(verdicts: readonly Verdict[]): string[] {
+  const account = verdicts.find(({ order }) => order)?.account;
+  return account ? [`Orders are sized for a capital of ${amountOf(account.capital, account.currency)}.`] : [];
 }
 
 /** "buy 1,200 at 412p". */

@@ -1,11 +1,22 @@
 import { numberOf } from "../../domain/facts.js";
-import { formatValue } from "../../domain/format.js";
+import { formatNumber, formatValue } from "../../domain/format.js";
 import { listOf } from "../../domain/text.js";
 import { exact } from "../../domain/trading/ticks.js";
 import { COMPARED, type Comparison, type ComparisonRow } from "../../portfolio/compare.js";
 import { toCsv } from "../csv.js";
-import type { Document, Table } from "../document.js";
-import { actionOf, figure, listing, noticesOf, orderOf, reasonFor, right, SMALL_PRINT } from "./cells.js";
+import type { Cell, Document, Table } from "../document.js";
+import {
+  actionOf,
+  figure,
+  listing,
+  noticesOf,
+  orderOf,
+  ranked,
+  reasonFor,
+  right,
+  SMALL_PRINT,
+  sizedFor,
+} from "./cells.js";
 import { VERDICT_FIELDS, verdictFields } from "./verdicts.js";
 
 /** More than this many side by side do not fit a terminal or a page. */
@@ -16,11 +27,35 @@ function returnOf({ instrument }: ComparisonRow, { performance }: Comparison): n
   return last === undefined ? undefined : exact(last / 100 - 1);
 }
 
+const SCALES = [
+  [1e9, " billion"],
+  [1e6, " million"],
+] as const;
+
+/** The unit goes in the label, so that amounts compare at a glance and three listings fit a phone. */
+function amountRow(label: string, amounts: readonly (number | null | undefined)[]): Cell[] {
+  const least = Math.min(...amounts.map((amount) => Math.abs(amount || Infinity)));
+  const [scale, word] = SCALES.find(([size]) => least >= size && least < Infinity) ?? [1, ""];
+  const shown = (amount: number): string => formatNumber(amount, Math.abs(amount) < 1 ? 4 : 2);
+  return [
+    label + word,
+    ...amounts.map((amount) => (typeof amount === "number" ? shown(amount / scale) : null)),
+  ];
+}
+
 function sideBySide(rows: readonly ComparisonRow[], comparison: Comparison): Table {
   const facts = COMPARED.flatMap((id) => {
     const known = rows.map((row) => row.facts[id]);
-    const label = known.find(Boolean)?.label;
-    return label ? [[label, ...known.map((fact) => fact && formatValue(fact))]] : [];
+    const first = known.find(Boolean);
+    if (!first) return [];
+    if (first.unit !== comparison.currency)
+      return [[first.label, ...known.map((fact) => fact && formatValue(fact))]];
+    return [
+      amountRow(
+        `${first.label}, ${first.unit}`,
+        rows.map((row) => numberOf(row.facts, id)),
+      ),
+    ];
   });
   const [start] = comparison.performance.dates;
   const returns = rows.map((row) => figure(returnOf(row, comparison), "fraction"));
@@ -48,18 +83,9 @@ export function comparisonDocument(comparison: Comparison): Document {
         blocks: [
           {
             type: "table",
-            columns: [
-              right("#"),
-              "Ticker",
-              "Name",
-              "Action",
-              "Merits",
-              "Conviction",
-              right("Score"),
-              "Order",
-            ],
+            columns: ["Listing", "Action", "Merits", "Conviction", right("Score"), "Order"],
             rows: rows.map((row) => [
-              ...[row.rank, row.instrument.symbol, row.instrument.name, actionOf(row)],
+              ...[ranked(row.rank, row.instrument), actionOf(row)],
               ...[row.merits, row.conviction, figure(row.score, "number"), orderOf(row)],
             ]),
           },
@@ -87,7 +113,7 @@ export function comparisonDocument(comparison: Comparison): Document {
       },
       listing("Left out", [...failures.map(reasonFor), ...gaps]),
     ],
-    footer: ["Each order is sized as if it were the only one.", SMALL_PRINT],
+    footer: [...sizedFor(rows), "Each order is sized as if it were the only one.", SMALL_PRINT],
   };
 }
 

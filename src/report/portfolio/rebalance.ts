@@ -14,24 +14,30 @@ function amountsIn(currency: string): (amount: number) => string {
     .format;
 }
 
+const PRICES = [
+  ["Price", "entry"],
+  ["Stop", "stop"],
+  ["Target", "target"],
+] as const;
+
 function orderTable({ orders, currency }: Rebalancing): Table {
   const amount = amountsIn(currency);
+  const prices = PRICES.filter(([, field]) => orders.some((order) => order[field]));
   const row = (order: RebalanceOrder): Cell[] => [
-    actionOf({ action: order.side === "buy" ? "BUY" : "SELL" }),
-    ...[order.instrument.symbol, formatNumber(order.shares, 6), order.type],
-    ...[order.entry, order.stop, order.target].map(
-      (price) => price && ticketPrice(price, order.instrument).value,
-    ),
+    [actionOf({ action: order.side === "buy" ? "BUY" : "SELL" }), ` ${order.instrument.symbol}`],
+    ...[formatNumber(order.shares, 6), order.type],
+    ...prices
+      .map(([, field]) => order[field])
+      .map((price) => price && ticketPrice(price, order.instrument).value),
     ...[amount(order.value), amount(order.costs), wordsOf(order.limitedBy)],
   ];
   return {
     type: "table",
     columns: [
-      "",
-      "Ticker",
+      "Order",
       right("Shares"),
       "Type",
-      ...["Price", "Stop", "Target", "Value", "Costs"].map(right),
+      ...[...prices.map(([title]) => title), `Value, ${currency}`, `Costs, ${currency}`].map(right),
       "Limited by",
     ],
     rows: orders.map(row),
@@ -47,7 +53,11 @@ function accountTable({ positions, before, after, costs, currency, verdicts }: R
   const bySymbol = new Map(verdicts.map((verdict) => [verdict.instrument.symbol, verdict]));
   return {
     type: "table",
-    columns: ["", "Verdict", ...["Shares", "Before", "Weight", "After", "Weight"].map(right)],
+    columns: [
+      "",
+      "Verdict",
+      ...["Shares", "Value before", "Weight before", "Value after", "Weight after"].map(right),
+    ],
     rows: [
       ...positions.map(({ symbol, sharesBefore, sharesAfter, valueBefore, valueAfter }): Cell[] => {
         const verdict = bySymbol.get(symbol);
@@ -70,13 +80,14 @@ export function rebalancingDocument(result: Rebalancing): Document {
   const { currency, orders, leftOut, overCap, verdicts, unreviewed, unpriced, failures, gaps, usage } =
     result;
   const sales = orders.filter(({ side }) => side === "sell").length;
+  const counts = Object.entries({ sale: sales, purchase: orders.length - sales }).filter(
+    ([, count]) => count,
+  );
   const unrounded = orders.filter((order) => order.unrounded).map(({ instrument }) => instrument.symbol);
   return {
     title: "Rebalance",
     subtitle: [
-      orders.length
-        ? `${counted(sales, "sale")} and ${counted(orders.length - sales, "purchase")}`
-        : "No orders",
+      counts.map(([noun, count]) => counted(count, noun)).join(" and ") || "No orders",
       `amounts in ${currency}`,
       verdicts[0]?.asOf,
     ]
@@ -99,7 +110,10 @@ export function rebalancingDocument(result: Rebalancing): Document {
       { title: "The account", blocks: [accountTable(result)] },
       listing(
         "Why",
-        verdicts.map(({ instrument, action, reason }) => `${instrument.symbol}, ${action}: ${reason}`),
+        verdicts.map(
+          ({ instrument, action, account, reason }) =>
+            `${instrument.symbol}${account.heldShares ? "" : " (not held)"}, ${action}: ${reason}`,
+        ),
       ),
       listing("Above a cap already, so not added to", overCap),
       listing(

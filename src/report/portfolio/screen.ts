@@ -4,7 +4,7 @@ import type { Verdict } from "../../portfolio/verdict.js";
 import { counted } from "../analysis/wording.js";
 import { toCsv } from "../csv.js";
 import type { Document } from "../document.js";
-import { figure, listing, noticesOf, reasonFor, right, SMALL_PRINT } from "./cells.js";
+import { figure, listing, noticesOf, ranked, reasonFor, right, SMALL_PRINT, sizedFor } from "./cells.js";
 import { VERDICT_FIELDS, verdictFields, verdictTable } from "./verdicts.js";
 
 const whyOut = ({ fellOut }: ScreenRow): string =>
@@ -16,7 +16,7 @@ export function screeningDocument(
   verdicts: readonly Verdict[] = [],
 ): Document {
   const passed = rows.filter((row) => row.passed);
-  const figures = ["Score", "P/E", "ROE", "Growth", "Market value"].map(right);
+  const figures = ["Score", "P/E", "ROE", "Revenue growth", "Market value"].map(right);
   return {
     title: `Screen of ${counted(rows.length + failures.length, "listing")}`,
     subtitle: [
@@ -34,9 +34,9 @@ export function screeningDocument(
         blocks: [
           {
             type: "table",
-            columns: [right("#"), "Ticker", "Name", ...figures],
+            columns: ["Listing", ...figures],
             rows: passed.map((row, index) => [
-              ...[index + 1, row.symbol, row.name, figure(row.score, "number"), figure(row.pe, "multiple")],
+              ...[ranked(index + 1, row), figure(row.score, "number"), figure(row.pe, "multiple")],
               ...[
                 figure(row.roe, "fraction"),
                 figure(row.revenueGrowth, "fraction"),
@@ -61,7 +61,7 @@ export function screeningDocument(
       listing("Not screened", failures.map(reasonFor)),
       { title: "The council on the best", blocks: [verdictTable(verdicts)] },
     ],
-    footer: [SMALL_PRINT],
+    footer: [...sizedFor(verdicts), SMALL_PRINT],
   };
 }
 
