@@ -35,7 +35,7 @@ export { readTickers } from "./portfolio/read-tickers.js";
 export { type Rebalancing, rebalance } from "./portfolio/rebalance.js";
 export { type Screening, screen, screenerTickers } from "./portfolio/screen.js";
 export { type WatchResult, watch } from "./portfolio/watch/watch.js";
-export { toHtml, toMarkdown, toText } from "./report/any.js";
+export { toHtml, toMarkdown, toText } from "./report/reports.js";
 export { demoSource } from "./tools/demo.js";
 export { enqueue } from "./workers/enqueue.js";
 export { type CouncilWorker, startWorker } from "./workers/worker.js";

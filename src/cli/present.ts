@@ -3,6 +3,10 @@ import { dirname, extname } from "node:path";
 import type { Analysis } from "../domain/analysis.js";
 import { messageOf } from "../domain/errors.js";
 import type { Document } from "../report/document.js";
+import { renderHtml } from "../report/render/html.js";
+import { renderMarkdown } from "../report/render/markdown.js";
+import { renderText } from "../report/render/text.js";
+import { toHtml, toMarkdown, toText } from "../report/reports.js";
 import type { OutputFlags } from "./flags.js";
 import { failLater, notify, print, screen } from "./output.js";
 
@@ -25,19 +29,16 @@ export async function present(
   { several = false } = {},
 ): Promise<void> {
   if (flags.json) print(JSON.stringify(analysis));
-  else {
-    const { toText } = await import("../report/text.js");
+  else
     print(`${toText(analysis, { verbose: flags.verbose, ...screen() }).trimEnd()}${several ? "\n\n" : ""}`);
-  }
   const named = (path: string): string => {
     const ending = extname(path);
     return several
       ? `${path.slice(0, path.length - ending.length)}-${analysis.instrument.symbol}${ending}`
       : path;
   };
-  if (flags.html) await writeReport(named(flags.html), (await import("../report/html.js")).toHtml(analysis));
-  if (flags.markdown)
-    await writeReport(named(flags.markdown), (await import("../report/markdown.js")).toMarkdown(analysis));
+  if (flags.html) await writeReport(named(flags.html), toHtml(analysis));
+  if (flags.markdown) await writeReport(named(flags.markdown), toMarkdown(analysis));
 }
 
 /** Prints results that share one page, briefly unless `--verbose`, and writes the whole page to its files. */
@@ -47,15 +48,7 @@ export async function presentPage(
   flags: OutputFlags,
 ): Promise<void> {
   if (flags.json) for (const result of results) print(JSON.stringify(result));
-  else {
-    const { renderText } = await import("../report/render/text.js");
-    print(renderText(pageOf({ brief: !flags.verbose }), screen()));
-  }
-  if (flags.html)
-    await writeReport(flags.html, (await import("../report/render/html.js")).renderHtml(pageOf()));
-  if (flags.markdown)
-    await writeReport(
-      flags.markdown,
-      (await import("../report/render/markdown.js")).renderMarkdown(pageOf()),
-    );
+  else print(renderText(pageOf({ brief: !flags.verbose }), screen()));
+  if (flags.html) await writeReport(flags.html, renderHtml(pageOf()));
+  if (flags.markdown) await writeReport(flags.markdown, renderMarkdown(pageOf()));
 }

@@ -1,6 +1,7 @@
 /** Days are `YYYY-MM-DD` strings throughout, so they sort and compare as text. */
 
-const DAY_MS = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 
 export function dayOf(time: Date | number): string {
   return new Date(time).toISOString().slice(0, 10);

@@ -47,6 +47,11 @@ export function areaOf(id: string): string {
   return dot < 0 ? id : id.slice(0, dot);
 }
 
+/** What follows a comma in the label of a figure from the accounts: "EPS growth, latest quarter only". */
+export function caveatOf(id: string, { label }: Pick<Fact, "label">): string {
+  return areaOf(id) === "fundamentals" ? label.split(", ").slice(1).join(", ") : "";
+}
+
 export function numberOf(facts: Facts, id: string): number | undefined {
   const value = facts[id]?.value;
   return typeof value === "number" ? value : undefined;

@@ -53,3 +53,8 @@ export function formatValue({ value, unit }: Pick<Fact, "value" | "unit">): stri
       return `${formatNumber(value, decimals)} ${unit}`;
   }
 }
+
+/** "1 share", "2,500 shares". */
+export function counted(count: number, noun: string): string {
+  return `${formatNumber(count, 6)} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -6,6 +6,9 @@ const MINOR_UNITS: ReadonlyMap<string, string> = new Map([
   ["ILA", "ILS"],
 ]);
 
+/** The currencies whose shares may be quoted in hundredths. */
+export const QUOTED_IN_HUNDREDTHS: ReadonlySet<string> = new Set(MINOR_UNITS.values());
+
 /** The currency behind a quoting code, and what to divide a quoted price by to get there. */
 export function majorUnit(code: string): { currency: string; divisor: number } {
   const currency = MINOR_UNITS.get(code);

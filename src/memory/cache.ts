@@ -1,8 +1,8 @@
 import type { Cache } from "../domain/contracts/store.js";
+import { HOUR_MS } from "../domain/dates.js";
 import { hashOf } from "../domain/hash.js";
 import { bufferOf, type Database } from "./database.js";
 
-const HOUR_MS = 3_600_000;
 /** How far the clocks of machines that share a store may differ. */
 const SKEW_MS = 300_000;
 

@@ -6,6 +6,7 @@ import { FactSheet, type Findings } from "../domain/facts.js";
 import { situationOf } from "../domain/situation.js";
 import type { Origin } from "../domain/snapshot/snapshot.js";
 import { plainText } from "../domain/text.js";
+import { unlessAborted } from "../domain/waiting.js";
 import { parseChromaUrl } from "./chroma-client.js";
 import { chromaIndex } from "./chroma-index.js";
 import { passes, type Search, storeSearch } from "./neighbours.js";
@@ -92,7 +93,9 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
         currency: dossier.instrument.currency,
       });
       try {
-        await unlessAborted(() => recallInto(dossier, sheet), signal);
+        // On an abort the work itself goes on, because other runs may share its catching up.
+        signal?.throwIfAborted();
+        await unlessAborted(recallInto(dossier, sheet), signal);
       } catch (error) {
         sheet.gap("memory", `Past analyses could not be recalled. ${plainText(messageOf(error))}`);
       }
@@ -104,16 +107,4 @@ export function createMemory(store: Store, options: MemoryOptions & { fetch?: ty
       await chroma?.catchUp().catch(() => {});
     },
   };
-}
-
-/** Stops waiting on an abort. The work itself goes on, because other runs may share its catching up. */
-function unlessAborted(work: () => Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", abort, { once: true });
-    void work()
-      .then(resolve, reject)
-      .finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

@@ -1,7 +1,7 @@
 import { CouncilError } from "../domain/errors.js";
 import { formatMoney } from "../domain/format.js";
+import { unlessAborted } from "../domain/waiting.js";
 import { costOf, type Price } from "./catalogue.js";
-import { unlessAborted } from "./waiting.js";
 
 /** Money set aside for one request. */
 export interface Allowance {

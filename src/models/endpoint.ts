@@ -1,12 +1,13 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
 import { CouncilError } from "../domain/errors.js";
 import type { Usage } from "../domain/turns.js";
+import { unlessAborted } from "../domain/waiting.js";
 import type { Budget } from "./budget.js";
 import { costOf, type Price } from "./catalogue.js";
 import type { Client, Completion, Question } from "./client.js";
 import { type Fault, faultOf, type Target } from "./faults.js";
 import type { Gate } from "./gate.js";
-import { sleep, unlessAborted } from "./waiting.js";
+import { sleep } from "./waiting.js";
 
 /** Six doublings from one second outlast a quota's minute, when the server names no delay. */
 const RETRIES = { throttled: 6, unavailable: 3, silent: 1, rejected: 0 };

@@ -1,4 +1,4 @@
-import { areaOf, type Facts, numberOf } from "../domain/facts.js";
+import { caveatOf, type Facts, numberOf } from "../domain/facts.js";
 import { formatValue } from "../domain/format.js";
 import type { Claim } from "../domain/reports.js";
 
@@ -9,13 +9,14 @@ export function quote(text: string): string {
   return `«${text.replace(/[«»]/g, '"').replaceAll("[", "(").replaceAll("]", ")")}»`;
 }
 
-/** After a comma, the label of a figure from the accounts qualifies it: "EPS growth, latest quarter only". */
 function withCaveats(sentence: string, cited: readonly string[], facts: Facts): string {
-  const labels = cited.flatMap((id) => (areaOf(id) === "fundamentals" ? (facts[id]?.label ?? []) : []));
-  const caveats = labels.map((label) => label.split(", ").slice(1).join(", "));
-  if (!caveats.some(Boolean)) return sentence;
-  const note =
-    new Set(caveats).size === 1 ? caveats[0] : labels.filter((_, index) => caveats[index]).join("; ");
+  const figures = cited.flatMap((id) =>
+    facts[id] ? [{ ...facts[id], caveat: caveatOf(id, facts[id]) }] : [],
+  );
+  const qualified = figures.filter(({ caveat }) => caveat);
+  if (!qualified[0]) return sentence;
+  const shared = figures.every(({ caveat }) => caveat === qualified[0]?.caveat);
+  const note = shared ? qualified[0].caveat : qualified.map(({ label }) => label).join("; ");
   return sentence.replace(/\.$/, () => ` (${note}).`);
 }
 

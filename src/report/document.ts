@@ -62,6 +62,8 @@ export interface Figure {
 /** A title alone is a column of text. Align figures to the right. */
 export type Column = string | { title: string; align?: "left" | "right" };
 
+export const right = (title: string): Column => ({ title, align: "right" });
+
 /** `null` and `undefined` are unknown, and show as a dash. */
 export type Cell = Text | number | null | undefined;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Query, Source } from "../domain/contracts/source.js";
-import { addDays } from "../domain/dates.js";
+import { addDays, HOUR_MS } from "../domain/dates.js";
 import { exchangeOf } from "../domain/exchanges.js";
 import { searchName } from "../domain/press/names.js";
 import { firstPressDay, recent } from "../domain/press/window.js";
@@ -8,7 +8,6 @@ import type { Headline } from "../domain/snapshot/press.js";
 import { dayField, parseReply, rowsOf, textField } from "./fields.js";
 
 const source = "google-news";
-const HOUR_MS = 3_600_000;
 /** The newest headlines kept from each edition, of about 100. */
 const KEPT = 30;
 

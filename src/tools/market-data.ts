@@ -4,6 +4,7 @@ import { sourceName } from "../domain/display-names.js";
 import { CouncilError } from "../domain/errors.js";
 import { parseTicker } from "../domain/symbols.js";
 import { plainText } from "../domain/text.js";
+import { unlessAborted } from "../domain/waiting.js";
 import { Histories } from "./gather/histories.js";
 import { gatherHoldings } from "./gather/holdings.js";
 import { gatherRates } from "./gather/markets.js";
@@ -11,7 +12,6 @@ import { parsePeers } from "./gather/peers.js";
 import { Roster } from "./gather/roster.js";
 import { withRun } from "./gather/run.js";
 import { gatherSnapshot } from "./gather/snapshot.js";
-import { untilAborted } from "./http/memo.js";
 import { createHttp, type HttpOptions } from "./http.js";
 
 const MAX_SEARCH_LENGTH = 100;
@@ -41,7 +41,7 @@ export function createMarketData({ sources, ...options }: MarketDataOptions): Ma
       let failure: string | undefined;
       for (const source of able) {
         try {
-          const found = await untilAborted(Promise.resolve(ask(source, roster.http.for(run))), run.signal);
+          const found = await unlessAborted(Promise.resolve(ask(source, roster.http.for(run))), run.signal);
           if (found?.length) return found;
         } catch (error) {
           if (error instanceof CouncilError || run.signal.aborted) throw error;

@@ -1,13 +1,12 @@
 import { z } from "zod";
 import type { Query, Source } from "../domain/contracts/source.js";
-import { addDays } from "../domain/dates.js";
+import { addDays, HOUR_MS } from "../domain/dates.js";
 import { searchName } from "../domain/press/names.js";
 import { firstPressDay, recent } from "../domain/press/window.js";
 import { plainText } from "../domain/text.js";
 import { dayField, lenient, parseReply, rowsOf, textField } from "./fields.js";
 
 const source = "tavily";
-const HOUR_MS = 3_600_000;
 const VENUES: Readonly<Record<string, string>> = { "reddit.com": "Reddit", "x.com": "X", "twitter.com": "X" };
 
 const replySchema = z.object({

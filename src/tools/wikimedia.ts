@@ -1,13 +1,12 @@
 import { z } from "zod";
 import type { Query, Source } from "../domain/contracts/source.js";
-import { addDays } from "../domain/dates.js";
+import { addDays, DAY_MS } from "../domain/dates.js";
 import { mentionsOf, shortName } from "../domain/press/names.js";
 import { firstPressDay, recent } from "../domain/press/window.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { lenient, parseReply, rowsOf, textField } from "./fields.js";
 
 const source = "wikimedia";
-const DAY_MS = 86_400_000;
 /** Wikimedia's policy asks every client to say who it is. */
 const COMMON = {
   headers: { "user-agent": `stock-council/${ENGINE_VERSION} (https://www.npmjs.com/package/stock-council)` },

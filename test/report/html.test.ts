@@ -1,8 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { analysisSchema } from "../../src/domain/analysis.js";
-import { toHtml } from "../../src/report/html.js";
-import { toMarkdown } from "../../src/report/markdown.js";
-import { toText } from "../../src/report/text.js";
+import { toHtml, toMarkdown, toText } from "../../src/report/reports.js";
 import { anAnalysis } from "../support/analysis.js";
 import { chromiumPath, DESKTOP, PHONE, pageFaults, withPage } from "../support/browser.js";
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { beforeAll, describe, expect, it } from "vitest";
 import type { Analysis } from "../../src/domain/analysis.js";
-import { toText } from "../../src/report/text.js";
+import { toText } from "../../src/report/reports.js";
 import { anAnalysis } from "../support/analysis.js";
 
 const TICKERS = ["KESTREL.L", "LUMENWERK.DE", "HALCYON.AX"];

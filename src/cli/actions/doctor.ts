@@ -2,10 +2,10 @@ import type { Part, Query, Source } from "../../domain/contracts/source.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { messageOf } from "../../domain/errors.js";
 import { listOf, plainText } from "../../domain/text.js";
+import { unlessAborted } from "../../domain/waiting.js";
 import { chromaClient, parseChromaUrl } from "../../memory/chroma-client.js";
 import { openStore } from "../../memory/store.js";
 import { checkModels } from "../../models/check.js";
-import { untilAborted } from "../../tools/http/memo.js";
 import { createHttp } from "../../tools/http.js";
 import { defaultSources, type Env } from "../../tools/sources.js";
 import { storeLocation } from "../environment.js";
@@ -56,7 +56,7 @@ const SOURCES: readonly SourceProbe[] = [
 async function faultIn(work: (signal: AbortSignal) => Promise<unknown>): Promise<string | undefined> {
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   try {
-    await untilAborted(work(signal), signal);
+    await unlessAborted(work(signal), signal);
     return undefined;
   } catch (error) {
     return signal.aborted

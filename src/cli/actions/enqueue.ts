@@ -1,6 +1,7 @@
 import { isInputError } from "../../domain/errors.js";
+import { counted } from "../../domain/format.js";
 import type { Failure } from "../../portfolio/pool.js";
-import { costOf, counted } from "../../report/analysis/wording.js";
+import { costOf } from "../../report/analysis/wording.js";
 import { checkPostgresUrl } from "../../workers/connection.js";
 import { type Enqueued, enqueue } from "../../workers/enqueue.js";
 import type { EnqueueFlags } from "../commands/enqueue.js";

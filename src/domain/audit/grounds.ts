@@ -1,5 +1,6 @@
 import type { Fact, Facts } from "../facts.js";
 import { formatValue } from "../format.js";
+import { QUOTED_IN_HUNDREDTHS } from "../money.js";
 import { type Figure, figuresIn, type Kind, type Quantity } from "./figures.js";
 import * as words from "./vocabulary.js";
 
@@ -12,7 +13,6 @@ const STANDS_FOR: Record<Kind, readonly Kind[]> = {
   multiple: ["multiple", "bare"],
   bare: ["bare", "multiple", "money"],
 };
-const QUOTED_IN_HUNDREDTHS = new Set(["GBP", "ZAR", "ILS"]);
 const SMALL_COUNT = 12;
 /** How far a round number such as 780, or one written with "about", may be from the figure. */
 const ROUNDING = 0.05;

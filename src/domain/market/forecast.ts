@@ -1,5 +1,5 @@
 import { FORECAST } from "../catalogue/market.js";
-import { daysBetween } from "../dates.js";
+import { DAY_MS, daysBetween } from "../dates.js";
 import { FactSheet, type Findings } from "../facts.js";
 import type { Close } from "../snapshot/prices.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
@@ -15,7 +15,6 @@ const SHRINKAGE = 80;
 const WIDENING = 1.1;
 /** With fewer independent windows than this, a tenth percentile is only the worst case seen. */
 const MIN_WINDOWS = 8;
-const DAY_MS = 86_400_000;
 
 type Band = [p10: number, p50: number, p90: number];
 

@@ -1,5 +1,5 @@
 import { SENTIMENT } from "../catalogue/press.js";
-import { addDays, daysBetween } from "../dates.js";
+import { addDays, DAY_MS, daysBetween } from "../dates.js";
 import { FactSheet, type Findings } from "../facts.js";
 import { formatMoney } from "../format.js";
 import { aboutCompany } from "../headlines.js";
@@ -12,7 +12,6 @@ import { companyOf, EXCERPT_LENGTH, recent, sourcesOf } from "./window.js";
 type Sheet = FactSheet<typeof SENTIMENT>;
 
 const POSTS_SHOWN = 5;
-const DAY_MS = 86_400_000;
 /** A target further than this multiple from the close is in another unit, or from before a split. */
 const TARGET_RANGE = 8;
 /** Below this many views a day, a change is noise. */

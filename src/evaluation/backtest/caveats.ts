@@ -1,7 +1,7 @@
 import { STALE_DAYS } from "../../domain/bars.js";
 import { daysBetween } from "../../domain/dates.js";
 import { boardLotOf, exchangeOf } from "../../domain/exchanges.js";
-import { formatNumber } from "../../domain/format.js";
+import { counted } from "../../domain/format.js";
 import { sum } from "../../domain/statistics.js";
 import { listOf } from "../../domain/text.js";
 import type { Backtest } from "./result.js";
@@ -10,9 +10,6 @@ import type { Market } from "./tapes.js";
 const MOST_NAMED = 6;
 
 type Result = Omit<Backtest, "warnings" | "caveats">;
-
-const counted = (count: number, noun: string): string =>
-  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function named(items: readonly string[]): string {
   const rest = items.length - MOST_NAMED + 1;

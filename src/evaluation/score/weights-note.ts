@@ -28,11 +28,3 @@ export async function storedWeighting({ cache }: Store, lineUp: LineUp): Promise
     };
   }
 }
-
-/** The weights that the last whole `score` left for this line-up, if its record could bear any. */
-export async function storedWeights(
-  store: Store,
-  lineUp: LineUp,
-): Promise<Record<string, number> | undefined> {
-  return (await storedWeighting(store, lineUp)).weights;
-}

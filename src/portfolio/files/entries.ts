@@ -1,6 +1,6 @@
 import { exchangeOf } from "../../domain/exchanges.js";
 import type { Portfolio } from "../../domain/mandate.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit, QUOTED_IN_HUNDREDTHS } from "../../domain/money.js";
 import { parseTicker } from "../../domain/symbols.js";
 import { plainText } from "../../domain/text.js";
 import { exact } from "../../domain/trading/ticks.js";
@@ -24,7 +24,6 @@ export interface Dialect {
   asQuoted: boolean;
 }
 
-const QUOTED_IN_HUNDREDTHS = new Set(["GBP", "ZAR", "ILS"]);
 const OPTION = /^-?[A-Z.]+ ?\d{6}[CP][\d.]+$|^\S+ \d\d\/\d\d\/\d{4} [\d.]+ [CP]$|^(CALL|PUT) .*\d/i;
 const CURRENCY = /^(USD|EUR|GBP|CHF|JPY|CAD|AUD|HKD|INR)$/i;
 const CUSIP = /^\d{3}[A-Z\d]{5}\d$/i;

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { stripVTControlCharacters } from "node:util";
 import { CouncilError, messageOf } from "../../domain/errors.js";
-import { plainText } from "../../domain/text.js";
+import { decodeText, plainText } from "../../domain/text.js";
 
 const MAX_MEGABYTES = 20;
 const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
@@ -39,20 +39,6 @@ async function bytesOf(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0))
-    return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second))
-    return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Excel's plain "CSV" is Windows-1252, whose euro sign some versions of Node decode as a control code.
-    return new TextDecoder("windows-1252").decode(bytes).replaceAll("\x80", "€");
-  }
-}
-
 /** Gives `parse` the text of a file, or of stdin for "-", and puts the file's name on its errors and warnings. */
 export async function parseFile<Content>(
   path: string,
@@ -63,7 +49,7 @@ export async function parseFile<Content>(
   const bytes = await bytesOf(path).catch((error: NodeJS.ErrnoException) => {
     throw badFile(`Cannot read ${name}: ${CAUSES[error.code ?? ""] ?? messageOf(error)}`);
   });
-  const text = stripVTControlCharacters(decode(bytes))
+  const text = stripVTControlCharacters(decodeText(bytes))
     .replace(/\r+\n?/g, "\n")
     // The fence round a table that was copied from a chat or a README.
     .replace(/^```\w*$/gm, "")

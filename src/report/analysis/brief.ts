@@ -1,4 +1,5 @@
 import type { Analysis } from "../../domain/analysis.js";
+import { counted } from "../../domain/format.js";
 import { reportOf } from "../../domain/turns.js";
 import type { Block, Document, Section, Text } from "../document.js";
 
@@ -8,7 +9,7 @@ import { orderBlocks } from "./order.js";
 import { Said } from "./said.js";
 import { expenseOf, seatBlocks, seatTitle, struckText } from "./seats.js";
 import { fitBlocks, gapsOf, gapText, overridesOf, reasonsOf, risksOf } from "./summary.js";
-import { cited, counted } from "./wording.js";
+import { cited } from "./wording.js";
 
 const GAPS_SHOWN = 2;
 

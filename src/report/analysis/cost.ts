@@ -1,8 +1,9 @@
 import type { Analysis } from "../../domain/analysis.js";
+import { counted } from "../../domain/format.js";
 import type { Turn } from "../../domain/turns.js";
 import type { Section } from "../document.js";
 import { seatTitle } from "./seats.js";
-import { costOf, counted, durationOf } from "./wording.js";
+import { costOf, durationOf } from "./wording.js";
 
 function answerer({ by, model, failure, cached }: Turn): string {
   if (by === "model") return `${model ?? "model"}${cached ? " (cached)" : ""}`;

@@ -1,9 +1,10 @@
 import type { Analysis } from "../../domain/analysis.js";
-import { type Facts, numberOf, textOf } from "../../domain/facts.js";
-import { formatNumber, formatPercent, formatValue } from "../../domain/format.js";
+import { caveatOf, type Facts, numberOf, textOf } from "../../domain/facts.js";
+import { counted, formatNumber, formatPercent, formatValue } from "../../domain/format.js";
+import { spaced } from "../../domain/spelling.js";
 import { signalsOf } from "../../domain/turns.js";
 import type { Cell, Figure, Section, Span, Tone } from "../document.js";
-import { capitalised, counted, wordsOf } from "./wording.js";
+import { capitalised } from "./wording.js";
 
 const KEY_FIGURES = {
   "fundamentals.marketValue": "Market value",
@@ -57,7 +58,9 @@ const peerOf = (facts: Facts, id: string) => facts[id.replace(/^\w+/, "peers")];
 export function keyFigures({ facts }: Analysis): Figure[] {
   return Object.entries(KEY_FIGURES).flatMap(([id, label]) => {
     const [fact, peers] = [facts[id], peerOf(facts, id)];
-    return fact ? [{ label, value: formatValue(fact), note: peers && `peers ${formatValue(peers)}` }] : [];
+    if (!fact) return [];
+    const note = [caveatOf(id, fact), peers && `peers ${formatValue(peers)}`].filter(Boolean).join("; ");
+    return [{ label, value: formatValue(fact), note: note || undefined }];
   });
 }
 
@@ -66,7 +69,7 @@ export function meritsOf({ decision, score, facts, turns }: Analysis): (Span | s
   const [value, upside] = [facts["valuation.value"], numberOf(facts, "valuation.upside")];
   const signals = Object.entries(signalsOf(turns));
   const views = (["bullish", "neutral", "bearish", "none"] as const).flatMap((signal) => {
-    const seats = signals.filter(([, given]) => given === signal).map(([seat]) => wordsOf(seat));
+    const seats = signals.filter(([, given]) => given === signal).map(([seat]) => spaced(seat));
     return seats.length ? [`${signal === "none" ? "no view" : signal} on ${seats.join(", ")}`] : [];
   });
   const argued = decision.rationale.some(({ evidence }) => evidence.includes("valuation.value"));

@@ -1,11 +1,12 @@
 import type { Analysis } from "../../domain/analysis.js";
 import type { Decision } from "../../domain/decision.js";
-import { formatNumber, formatValue } from "../../domain/format.js";
+import { counted, formatNumber, formatValue } from "../../domain/format.js";
 import type { Origin } from "../../domain/snapshot/snapshot.js";
+import { spaced } from "../../domain/spelling.js";
 import { listOf } from "../../domain/text.js";
 import type { Turn } from "../../domain/turns.js";
 import type { Document, Text } from "../document.js";
-import { ACTION_TONES, costOf, counted, durationOf, wordsOf } from "./wording.js";
+import { ACTION_TONES, costOf, durationOf } from "./wording.js";
 
 const INTENTS: Record<Decision["intent"], string> = {
   open: "Open a position",
@@ -33,12 +34,12 @@ function subtitleOf({ instrument, facts, asOf }: Analysis): string {
 /** One notice however many seats failed: the first cause stands for the rest, which each seat's entry gives. */
 function standIns({ turns }: Analysis): string[] {
   const failed = turns.filter((turn) => turn.failure !== undefined);
-  const seats = [...new Set(failed.map(({ seat }) => wordsOf(seat)))];
+  const seats = [...new Set(failed.map(({ seat }) => spaced(seat)))];
   const causes = new Set(failed.map((turn) => turn.failure));
   const [first] = failed;
   if (!first) return [];
   const where = failed.length === turns.length ? "every seat" : listOf(seats);
-  const whose = causes.size > 1 ? `For ${wordsOf(first.seat)}` : "Cause";
+  const whose = causes.size > 1 ? `For ${spaced(first.seat)}` : "Cause";
   return [`Degraded: rules stood in for the model at ${where}. ${whose}: ${first.failure}`];
 }
 

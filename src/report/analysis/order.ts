@@ -1,10 +1,10 @@
 import type { Analysis } from "../../domain/analysis.js";
-
-import { formatPercent } from "../../domain/format.js";
+import { counted, formatPercent } from "../../domain/format.js";
+import { spaced } from "../../domain/spelling.js";
 
 import type { Block, Figure, Section, Tone } from "../document.js";
 import { claimBlocks } from "./seats.js";
-import { amountOf, capitalised, counted, ticketPrice, wordsOf } from "./wording.js";
+import { amountOf, capitalised, ticketPrice } from "./wording.js";
 
 /** A limit that is not listed is named by its id. */
 const LIMITS = new Map(
@@ -60,7 +60,7 @@ export function orderBlocks(analysis: Analysis): Block[] {
     ...exit("Target", order.target, "good"),
   ];
   const money = (amount: number) => amountOf(amount, account.currency);
-  const limit = LIMITS.get(order.limitedBy) ?? `the ${wordsOf(order.limitedBy)} limit`;
+  const limit = LIMITS.get(order.limitedBy) ?? `the ${spaced(order.limitedBy)} limit`;
   const loss =
     order.lossAtStop === null
       ? ""

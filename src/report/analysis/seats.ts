@@ -1,8 +1,9 @@
-import { formatNumber } from "../../domain/format.js";
+import { counted, formatNumber } from "../../domain/format.js";
+import { spaced } from "../../domain/spelling.js";
 import { claimsOf, type Struck, type Turn } from "../../domain/turns.js";
 import type { Block, Section, Span, Text, Tone } from "../document.js";
 import { Said } from "./said.js";
-import { capitalised, cited, costOf, counted, durationOf, wordsOf } from "./wording.js";
+import { capitalised, cited, costOf, durationOf } from "./wording.js";
 
 /** What one claim of each list is called. A seat's main list needs no name. */
 const LEADS = new Map(
@@ -34,16 +35,16 @@ const SIDES = new Map<string, Tone>([
 ]);
 
 export function seatTitle({ seat, round }: Pick<Turn, "seat" | "round">): string {
-  return capitalised(wordsOf(seat)) + (round > 1 ? `, round ${round}` : "");
+  return capitalised(spaced(seat)) + (round > 1 ? `, round ${round}` : "");
 }
 
 function choiceOf(field: string, value: string | number | boolean): string {
-  if (typeof value === "boolean") return `${wordsOf(field)}: ${value ? "yes" : "no"}`;
-  if (typeof value === "string") return `${wordsOf(field)}: ${value === "none" ? "no view" : value}`;
+  if (typeof value === "boolean") return `${spaced(field)}: ${value ? "yes" : "no"}`;
+  if (typeof value === "string") return `${spaced(field)}: ${value === "none" ? "no view" : value}`;
   if (field === "stopAtrs") return `stop: ${formatNumber(value)} ATRs`;
-  if (!field.endsWith("Percent")) return `${wordsOf(field)}: ${formatNumber(value)}`;
+  if (!field.endsWith("Percent")) return `${spaced(field)}: ${formatNumber(value)}`;
   const sign = value > 0 && field !== "sizePercent" ? "+" : "";
-  return `${wordsOf(field.replace("Percent", ""))}: ${sign}${formatNumber(value)}%`;
+  return `${spaced(field.replace("Percent", ""))}: ${sign}${formatNumber(value)}%`;
 }
 
 /** A seat's enums and numbers, with its verdict first. */

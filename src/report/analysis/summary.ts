@@ -1,12 +1,13 @@
 import type { Analysis } from "../../domain/analysis.js";
 import { areaOf, type Gap } from "../../domain/facts.js";
 import type { Claim } from "../../domain/reports.js";
+import { spaced } from "../../domain/spelling.js";
 import { reportOf } from "../../domain/turns.js";
 import type { Block, Span, Text } from "../document.js";
 import { fitOf, flagClaims } from "./checks.js";
 
 import type { Said } from "./said.js";
-import { capitalised, cited, STATUSES, wordsOf } from "./wording.js";
+import { capitalised, cited, STATUSES } from "./wording.js";
 
 const RISKS_SHOWN = 3;
 
@@ -17,6 +18,8 @@ const CORE_AREAS = new Set(["market", "fundamentals", "portfolio"]);
 export function reasonsOf({ decision, thesis, validation }: Analysis, said: Said): Text[] {
   const barriers = decision.blockedBy
     .filter(({ id }) => !thesis.criteria.some((criterion) => criterion.id === id))
+    // Room to buy has no bearing on a sale.
+    .filter(({ id }) => decision.action !== "SELL" || validation.flags.some((flag) => flag.id === id))
     .map(({ reason }) => ({ text: reason, evidence: [] }));
   return said.claims([...decision.rationale, ...barriers]).map((claim) => {
     const flagged = validation.flags.some(
@@ -28,7 +31,7 @@ export function reasonsOf({ decision, thesis, validation }: Analysis, said: Said
 
 export function overridesOf({ decision }: Analysis, said: Said): Text[] {
   return decision.overrides.map(({ field, from, to, reason }) => {
-    const [name, why] = [wordsOf(field), said.once(reason)];
+    const [name, why] = [spaced(field), said.once(reason)];
     return why.toLowerCase().includes(name)
       ? [why, { text: ` (${from} → ${to})`, tone: "muted" }]
       : `${capitalised(name)} changed from ${from} to ${to}. ${why}`.trim();

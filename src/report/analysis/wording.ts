@@ -15,17 +15,8 @@ export const STATUSES: Record<CheckStatus, { mark: string; tone: Tone }> = {
 
 export const cited = ({ text, evidence }: Claim): Span => ({ text, cites: evidence });
 
-/** `researchManager` as "research manager". */
-export function wordsOf(id: string): string {
-  return id.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-}
-
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatNumber(count, 6)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** A sum in an account, to the cent. */

@@ -1,7 +1,9 @@
 import { formatMoney, formatNumber } from "../../domain/format.js";
 import type { Trade } from "../../domain/simulation/ledger.js";
+import { spaced } from "../../domain/spelling.js";
 import type { Backtest, Strategy } from "../../evaluation/backtest/result.js";
-import type { Block, Column, Document, Section } from "../document.js";
+import type { Block, Document, Section } from "../document.js";
+import { right } from "../document.js";
 
 /** Points on a curve, and trades in the table. The JSON has them all. */
 const MOST_POINTS = 400;
@@ -14,7 +16,6 @@ const CAUSES: Readonly<Record<Trade["cause"], string>> = {
   horizon: "Sold at the horizon",
 };
 
-const right = (...titles: string[]): Column[] => titles.map((title) => ({ title, align: "right" }));
 const percent = (value: number | null): string | null =>
   value === null ? null : `${(value * 100).toFixed(1).replace(/^-(0\.0)$/, "$1")}%`;
 const ratio = (value: number | null): string | null => value?.toFixed(2) ?? null;
@@ -36,7 +37,7 @@ function comparison(strategies: readonly Strategy[]): Block {
   const known = Object.entries(MEASURES).filter(([, of]) => strategies.some((one) => of(one) !== null));
   return {
     type: "table",
-    columns: ["Strategy", ...right(...known.map(([title]) => title))],
+    columns: ["Strategy", ...known.map(([title]) => title).map(right)],
     rows: strategies.map((one) => [
       one.id === "council" ? { text: one.label, style: "strong" } : one.label,
       ...known.map(([, of]) => of(one)),
@@ -75,7 +76,7 @@ function curves({ days, strategies, currency }: Backtest): Block {
 
 function ablations({ strategies }: Backtest): Section {
   const bars = strategies.filter(isAblation).map(({ id, totalReturn }) => ({
-    label: id.slice("without:".length),
+    label: spaced(id.slice("without:".length)),
     value: (strategies[0]?.totalReturn ?? 0) - totalReturn,
   }));
   return {
@@ -141,14 +142,16 @@ function details({ trades, coverage, currency }: Backtest): Section[] {
       blocks: [
         {
           type: "table",
-          columns: ["Date", "Ticker", "Trade", ...right("Shares", "Local price", currency)],
+          columns: ["Date", "Ticker", "Trade", ...["Shares", "Local price", currency].map(right)],
           rows,
         },
       ],
     },
     {
       title: "Skipped",
-      blocks: [{ type: "table", columns: ["Ticker", ...right("Dates"), "First reason"], rows: skipped }],
+      blocks: [
+        { type: "table", columns: ["Ticker", ...["Dates"].map(right), "First reason"], rows: skipped },
+      ],
     },
   ];
 }

@@ -4,11 +4,9 @@ import { listOf } from "../../domain/text.js";
 import { ENGINE_VERSION } from "../../domain/version.js";
 import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
 import { ACTION_TONES, amountOf, ticketPrice } from "../analysis/wording.js";
-import type { Cell, Column, Section, Span } from "../document.js";
+import type { Cell, Section, Span } from "../document.js";
 
 export const SMALL_PRINT = `stock-council ${ENGINE_VERSION} · research, not investment advice`;
-
-export const right = (title: string): Column => ({ title, align: "right" });
 
 export function figure(value: number | null | undefined, unit: string): Cell {
   return typeof value === "number" ? formatValue({ value, unit }) : null;

@@ -5,6 +5,7 @@ import { exact } from "../../domain/trading/ticks.js";
 import { COMPARED, type Comparison, type ComparisonRow } from "../../portfolio/compare.js";
 import { toCsv } from "../csv.js";
 import type { Cell, Document, Table } from "../document.js";
+import { right } from "../document.js";
 import {
   actionOf,
   figure,
@@ -13,7 +14,6 @@ import {
   orderOf,
   ranked,
   reasonFor,
-  right,
   SMALL_PRINT,
   sizedFor,
 } from "./cells.js";

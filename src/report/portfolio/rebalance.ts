@@ -1,11 +1,13 @@
-import { formatNumber } from "../../domain/format.js";
+import { counted, formatNumber } from "../../domain/format.js";
+import { spaced } from "../../domain/spelling.js";
 import { decimalsOf } from "../../portfolio/rebalance/ledger.js";
 import type { RebalanceOrder } from "../../portfolio/rebalance/orders.js";
 import type { Rebalancing } from "../../portfolio/rebalance.js";
-import { costOf, counted, ticketPrice, wordsOf } from "../analysis/wording.js";
+import { costOf, ticketPrice } from "../analysis/wording.js";
 import { toCsv } from "../csv.js";
 import type { Cell, Document, Table } from "../document.js";
-import { actionOf, figure, listing, noticesOf, reasonFor, right, SMALL_PRINT } from "./cells.js";
+import { right } from "../document.js";
+import { actionOf, figure, listing, noticesOf, reasonFor, SMALL_PRINT } from "./cells.js";
 
 /** Every digit, so that a column adds up as it is shown. */
 function amountsIn(currency: string): (amount: number) => string {
@@ -29,7 +31,7 @@ function orderTable({ orders, currency }: Rebalancing): Table {
     ...prices
       .map(([, field]) => order[field])
       .map((price) => price && ticketPrice(price, order.instrument).value),
-    ...[amount(order.value), amount(order.costs), wordsOf(order.limitedBy)],
+    ...[amount(order.value), amount(order.costs), spaced(order.limitedBy)],
   ];
   return {
     type: "table",

@@ -1,10 +1,10 @@
-import { formatNumber } from "../../domain/format.js";
+import { counted, formatNumber } from "../../domain/format.js";
 import type { Screening, ScreenRow } from "../../portfolio/screen.js";
 import type { Verdict } from "../../portfolio/verdict.js";
-import { counted } from "../analysis/wording.js";
 import { toCsv } from "../csv.js";
 import type { Document } from "../document.js";
-import { figure, listing, noticesOf, ranked, reasonFor, right, SMALL_PRINT, sizedFor } from "./cells.js";
+import { right } from "../document.js";
+import { figure, listing, noticesOf, ranked, reasonFor, SMALL_PRINT, sizedFor } from "./cells.js";
 import { VERDICT_FIELDS, verdictFields, verdictTable } from "./verdicts.js";
 
 const whyOut = ({ fellOut }: ScreenRow): string =>

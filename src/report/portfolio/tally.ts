@@ -1,7 +1,7 @@
 import type { CouncilEvent } from "../../domain/events.js";
-import { formatNumber } from "../../domain/format.js";
+import { counted, formatNumber } from "../../domain/format.js";
 import { totalUsage } from "../../domain/turns.js";
-import { costOf, counted } from "../analysis/wording.js";
+import { costOf } from "../analysis/wording.js";
 
 const REDRAW_MS = 250;
 const LOG_EVERY_MS = 5000;

@@ -2,7 +2,8 @@ import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
 import { amountOf } from "../analysis/wording.js";
 import { toCsv } from "../csv.js";
 import type { Cell, Table } from "../document.js";
-import { actionOf, figure, orderOf, right } from "./cells.js";
+import { right } from "../document.js";
+import { actionOf, figure, orderOf } from "./cells.js";
 
 /** One line for each analysis of a batch. */
 export function verdictTable(results: readonly (Verdict | Unjudged)[]): Table {

@@ -1,11 +1,10 @@
 import { formatValue } from "../../domain/format.js";
-import type { BarChart, Block, Column, LineChart } from "../document.js";
+import type { BarChart, Block, LineChart } from "../document.js";
+import { right } from "../document.js";
 import { extentOf, linear } from "./scale.js";
 
 const STEPS = "▁▂▃▄▅▆▇█";
 const SPARKLINE_LENGTH = 16;
-
-const right = (title: string): Column => ({ title, align: "right" });
 
 /** A chart's value as text; `null` when it is not known. */
 export function shown(value: number | null | undefined, unit: string): string | null {

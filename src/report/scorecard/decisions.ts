@@ -1,8 +1,9 @@
-import { formatMoney } from "../../domain/format.js";
+import { counted, formatMoney } from "../../domain/format.js";
 import type { Scorecard } from "../../domain/outcomes/scorecard.js";
-import { ACTION_TONES, counted } from "../analysis/wording.js";
+import { ACTION_TONES } from "../analysis/wording.js";
 import type { Cell, Section } from "../document.js";
-import { right, signed } from "./wording.js";
+import { right } from "../document.js";
+import { signed } from "./wording.js";
 
 type Decided = Scorecard["decisions"][number];
 

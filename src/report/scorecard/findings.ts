@@ -1,9 +1,10 @@
+import { counted } from "../../domain/format.js";
 import type { AddedValue } from "../../domain/outcomes/added-value.js";
 import type { Group } from "../../domain/outcomes/groups.js";
 import { MIN_PERIODS, sideOf } from "../../domain/outcomes/intervals.js";
 import { MIN_CASES } from "../../domain/outcomes/sample.js";
+import { spaced } from "../../domain/spelling.js";
 import { listOf } from "../../domain/text.js";
-import { counted, wordsOf } from "../analysis/wording.js";
 import type { Text, Tone } from "../document.js";
 import { share, signed, withRange } from "./wording.js";
 
@@ -17,7 +18,7 @@ export function madeBy({ lineUp, versions, decisions, from, to }: Group): string
   const distinct = (values: string[]): string => listOf([...new Set(values)].sort());
   const answered = Object.values(versions);
   const seated = Object.values(lineUp.models).filter((model) => model !== "rules");
-  const weights = Object.entries(lineUp.weights ?? {}).map(([seat, weight]) => `${wordsOf(seat)} ${weight}`);
+  const weights = Object.entries(lineUp.weights ?? {}).map(([seat, weight]) => `${spaced(seat)} ${weight}`);
   return [
     `${counted(decisions, "decision")}, ${from === to ? from : `${from} to ${to}`}`,
     distinct(answered.map(({ model }) => model)) || distinct(seated) || "rules only",

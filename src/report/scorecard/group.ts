@@ -2,10 +2,12 @@ import type { Group } from "../../domain/outcomes/groups.js";
 import { type Estimate, sideOf } from "../../domain/outcomes/intervals.js";
 import { MIN_CASES } from "../../domain/outcomes/sample.js";
 import type { TrackRecord } from "../../domain/outcomes/track-record.js";
-import { capitalised, wordsOf } from "../analysis/wording.js";
+import { spaced } from "../../domain/spelling.js";
+import { capitalised } from "../analysis/wording.js";
 import type { BarChart, Block, Cell, Figure, Section, Table, Tone } from "../document.js";
+import { right } from "../document.js";
 import { findingsOf, madeBy } from "./findings.js";
-import { decimal, rangeOf, right, share, signed, withRange } from "./wording.js";
+import { decimal, rangeOf, share, signed, withRange } from "./wording.js";
 
 type Caller = TrackRecord & { name: string };
 
@@ -18,7 +20,7 @@ function callersOf({ council, twins, seats, lineUp, addedValue }: Group): Caller
     { name: "Council", ...council },
     ...(addedValue ? [{ name: "Twins alone", ...twins }] : []),
     ...seats.flatMap(({ seat, record, twin }) => {
-      const name = capitalised(wordsOf(seat));
+      const name = capitalised(spaced(seat));
       const ownTwin = !addedValue || (lineUp.models[seat] === "rules" && lineUp.analysts.includes(seat));
       return [{ name, ...record }, ...(twin && !ownTwin ? [{ name: `${name} twin`, ...twin }] : [])];
     }),

@@ -1,9 +1,10 @@
+import { counted } from "../../domain/format.js";
 import type { Group } from "../../domain/outcomes/groups.js";
 import { MIN_PERIODS } from "../../domain/outcomes/intervals.js";
 import { MIN_CASES } from "../../domain/outcomes/sample.js";
 import type { Scorecard } from "../../domain/outcomes/scorecard.js";
 import { lineUpKey, weightingOf } from "../../domain/outcomes/weighting.js";
-import { counted, wordsOf } from "../analysis/wording.js";
+import { spaced } from "../../domain/spelling.js";
 import type { Document } from "../document.js";
 import { decisionSections, reasonsSection } from "./decisions.js";
 import { groupSection } from "./group.js";
@@ -22,7 +23,7 @@ function weightsLine(scorecard: Scorecard, group: Group): string | undefined {
   );
   if (scorecard.symbol || latest !== group) return undefined;
   const { weights, reason } = weightingOf(scorecard, group.lineUp);
-  const each = Object.entries(weights ?? {}).map(([seat, weight]) => `${wordsOf(seat)} ${weight}`);
+  const each = Object.entries(weights ?? {}).map(([seat, weight]) => `${spaced(seat)} ${weight}`);
   return weights ? `The analysts have earned weights: ${each.join(", ")}. ${reason}` : reason;
 }
 

@@ -1,8 +1,5 @@
 import { formatNumber, formatPercent } from "../../domain/format.js";
 import type { Estimate } from "../../domain/outcomes/intervals.js";
-import type { Column } from "../document.js";
-
-export const right = (title: string): Column => ({ title, align: "right" });
 
 export const share = (fraction: number): string => `${formatNumber(fraction * 100, 0)}%`;
 

@@ -1,10 +1,10 @@
 import type { Query, Source } from "../../domain/contracts/source.js";
+import { HOUR_MS } from "../../domain/dates.js";
 import { type Code, codeOf } from "./codes.js";
 import { readCoverage, readMetrics, readProfile, readShortInterest } from "./company.js";
 import { readPrices } from "./prices.js";
 import { readStatements } from "./statements.js";
 
-const HOUR_MS = 3_600_000;
 const PER_MINUTE = 1000;
 
 const pathOf = ({ ticker, venue }: Code) => encodeURIComponent(`${ticker}.${venue}`);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Query, Source } from "../../domain/contracts/source.js";
-import { addDays } from "../../domain/dates.js";
+import { addDays, HOUR_MS } from "../../domain/dates.js";
 import type { InsiderTrade } from "../../domain/snapshot/company.js";
 import type { Headline } from "../../domain/snapshot/press.js";
 import {
@@ -16,7 +16,6 @@ import {
 import { isUsShare } from "../us-listing.js";
 import { readMetrics } from "./metrics.js";
 
-const HOUR_MS = 3_600_000;
 /** A free key's limit. */
 const PER_MINUTE = 60;
 const NEWS_DAYS = 30;

@@ -1,10 +1,9 @@
 import { setMaxListeners } from "node:events";
-
 import type { Part, Parts, Query, Source } from "../../domain/contracts/source.js";
 import { messageOf } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
+import { unlessAborted } from "../../domain/waiting.js";
 import { HttpFailure, redact } from "../http/failure.js";
-import { untilAborted } from "../http/memo.js";
 import type { HttpLayer, HttpScope } from "../http.js";
 import { cleanPart } from "./clean.js";
 
@@ -125,7 +124,7 @@ export class Roster {
     wait();
     try {
       const http = this.http.for({ signal, fresh, revisited, maxWaitMs: patienceMs * 0.8 });
-      return await untilAborted<unknown>(
+      return await unlessAborted<unknown>(
         Promise.resolve(source[part]?.({ symbol, asOf, since, profile, http, signal })),
         signal,
       );

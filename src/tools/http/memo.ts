@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { unlessAborted } from "../../domain/waiting.js";
 
 /** A loaded value, how long it stays true, and its weight against a memo's limit. */
 export interface Loaded<Value> {
@@ -16,17 +17,6 @@ interface Flight {
   result: Promise<unknown>;
   controller: AbortController;
   waiting: number;
-}
-
-/** Rejects with the signal's reason as soon as it aborts, whether or not `work` heeds it. */
-export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    else signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 /**
@@ -59,7 +49,7 @@ export class Memo {
     const flight = this.flights.get(flightKey) ?? this.start(key, flightKey, fresh, load);
     flight.waiting += 1;
     try {
-      return (await untilAborted(flight.result, signal)) as Value;
+      return (await unlessAborted(flight.result, signal)) as Value;
     } finally {
       flight.waiting -= 1;
       if (flight.waiting === 0) {

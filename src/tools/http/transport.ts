@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ENGINE_VERSION } from "../../domain/version.js";
+import { unlessAborted } from "../../domain/waiting.js";
 import { connectionFailure, failureOf, HttpFailure } from "./failure.js";
-import { untilAborted } from "./memo.js";
 
 const TIMEOUT_MS = 10_000;
 /** Before the second and third attempts, unless the server names a delay. */
@@ -132,7 +132,7 @@ export class Transport {
       return { status: response.status, headers: response.headers, text: await readText(response) };
     };
     try {
-      return await untilAborted(exchange(), controller.signal);
+      return await unlessAborted(exchange(), controller.signal);
     } catch (error) {
       signal?.throwIfAborted();
       throw error instanceof HttpFailure ? error : connectionFailure(error);

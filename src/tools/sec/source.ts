@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Query, Source } from "../../domain/contracts/source.js";
-import { addDays } from "../../domain/dates.js";
+import { addDays, HOUR_MS } from "../../domain/dates.js";
 import { lenient, parseReply } from "../fields.js";
 import { isUsShare } from "../us-listing.js";
 import { indexFacts, type Ledger } from "./ledger.js";
@@ -8,7 +8,6 @@ import { createShelf } from "./shelf.js";
 import { statementsOf } from "./statements.js";
 import { materialFilings, readSubmissions } from "./submissions.js";
 
-const HOUR_MS = 3_600_000;
 /** Half of EDGAR's ten a second: going over blocks the address for ten minutes. */
 const PER_MINUTE = 300;
 const COMPANIES_KEPT = 64;

@@ -7,7 +7,7 @@ import { forecastOf } from "../../../src/domain/outcomes/forecast.js";
 import { scorecardSchema } from "../../../src/domain/outcomes/scorecard.js";
 import { score } from "../../../src/evaluation/score/score.js";
 import { analystWeighting, analystWeights } from "../../../src/evaluation/score/weights.js";
-import { storedWeights } from "../../../src/evaluation/score/weights-note.js";
+import { storedWeighting } from "../../../src/evaluation/score/weights-note.js";
 import { aCouncil, aRecord } from "../../support/analysis.js";
 import { copyOf, storeWith } from "../../support/records.js";
 import { cli } from "../../support/replay.js";
@@ -65,6 +65,8 @@ async function desk(records, prices = PRICES, store = undefined) {
 
 const cached = async (store, id) => JSON.parse((await store.cache.get(outcomeKey(id))) ?? "null");
 const cents = (fraction) => Math.round(fraction * 10_000 * 100) / 100;
+
+const storedWeights = async (store, lineUp) => (await storedWeighting(store, lineUp)).weights;
 
 describe("score", () => {
   const records = [
