@@ -18,7 +18,7 @@ const recordFile = join(folder, "record.json");
 
 // Compiled once, because sixty processes that each loaded TypeScript would take minutes.
 beforeAll(async () => {
-  const flags = ["-p", "tsconfig.build.json", "--noCheck", "--declaration", "false", "--outDir", build];
+  const flags = ["--noCheck", "--outDir", build];
   execFileSync(join(root, "node_modules/.bin/tsc"), flags, { cwd: root });
   for (const name of ["node_modules", "prompts"]) symlinkSync(join(root, name), join(folder, name));
   cpSync(join(root, "package.json"), join(folder, "package.json"));

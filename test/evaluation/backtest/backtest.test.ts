@@ -28,7 +28,7 @@ const accounts = (lastFiling: string, changes = {}) =>
     addDays(lastFiling, 45),
   );
 
-describe("a week worked out by hand", () => {
+describe("a week worked out apart from the code", () => {
   /** A year's steady rise, to `last` on Friday 5 January. */
   const climb = (last: number) =>
     weekdays("2023-01-02", "2024-01-05").map((date, at, all) => {
