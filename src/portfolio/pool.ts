@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import PQueue from "p-queue";
 import { z } from "zod";
 import { CouncilError, type ErrorCode, parseInput } from "../domain/errors.js";
+import { turnstile } from "./turnstile.js";
 
 /** A ticker that could not be judged. */
 export interface Failure {
@@ -49,6 +49,7 @@ export class Pool<Result> {
   /** The tickers that are under way or finished, and not yet handed on. */
   readonly ahead: Slot<Result>[] = [];
   private readonly queue: PQueue;
+  private readonly admit = turnstile();
   private readonly stopping = new AbortController();
   private readonly signal: AbortSignal;
   private readonly onDone: PoolOptions["onDone"];
@@ -65,8 +66,7 @@ export class Pool<Result> {
   run(ticker: string, work: (signal: AbortSignal) => Promise<Result>, priority = 0): Slot<Result>["outcome"] {
     return this.queue.add(
       async () => {
-        // Work on cached data never waits for I/O. Without a turn, Ctrl-C, timers and finalisers would starve.
-        await nextTurn();
+        if (!this.fatal && !this.signal.aborted) await this.admit();
         if (this.fatal || this.signal.aborted) return undefined;
         try {
           return await work(this.signal);
