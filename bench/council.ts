@@ -1,4 +1,5 @@
 /** Quick-mode runs on the real sources, model clients and audit, with stand-ins behind `fetch`. */
+import { limitHeapGrowth } from "../src/cli/heap.js";
 import { type Council, createCouncil } from "../src/council.js";
 import type { Analysis } from "../src/domain/analysis.js";
 import { analyzeMany } from "../src/portfolio/batch.js";
@@ -55,7 +56,8 @@ export async function benchDepth(peers: number): Promise<number> {
   return network.dataDepth();
 }
 
-export async function benchBatch(count: number) {
+export async function benchBatch(count: number, heapAsCli: boolean) {
+  if (heapAsCli) limitHeapGrowth();
   const council = councilOn(standInNetwork({ modelMs: MODEL_MS }), "gemini");
   const { ms, cpuMs } = await timed(async () => {
     for await (const result of analyzeMany(council, listings(count), { concurrency: CONCURRENCY })) {

@@ -25,9 +25,9 @@ const VENDORS = [
   ["openai", "OpenAI"],
 ] as const;
 
-function batchOf(count: number): Figure[] {
-  const { overFloor, megabytes, cpuMsEach } = council("benchBatch", count);
-  const lead = `${count.toLocaleString("en-US")} tickers, 50 at once`;
+function batchOf(count: number, heapAsCli = true): Figure[] {
+  const { overFloor, megabytes, cpuMsEach } = council("benchBatch", count, heapAsCli);
+  const lead = `${count.toLocaleString("en-US")} tickers, 50 at once${heapAsCli ? "" : ", with V8's default heap"}`;
   return [
     { label: `${lead}: time over the floor`, value: overFloor, atMost: 1.25 },
     { label: `${lead}: peak memory, MB`, value: megabytes, atMost: 400 },
@@ -41,8 +41,8 @@ export const PARTS: Readonly<Record<string, () => Figure[] | string>> = {
     VENDORS.flatMap(([vendor, name]) => {
       const { first, later, inputTokens } = council("benchAnalysis", vendor);
       return [
-        { label: `${name}: first analysis of a process, time over the floor`, value: first, atMost: 1.05 },
-        { label: `${name}: a later analysis, time over the floor`, value: later, atMost: 1.05 },
+        { label: `${name}: time in \`analyze\` over the floor`, value: later, atMost: 1.05 },
+        { label: `${name}: the same for a process's first, which loads modules`, value: first },
         { label: `${name}: input tokens`, value: inputTokens, atMost: 24_000 },
       ];
     }),
@@ -62,7 +62,7 @@ export const PARTS: Readonly<Record<string, () => Figure[] | string>> = {
     ];
   },
 
-  batch: () => batchOf(200),
+  batch: () => [...batchOf(200), ...batchOf(200, false)],
 
   scale: () => batchOf(2000),
 

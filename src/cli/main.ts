@@ -1,17 +1,16 @@
 #!/usr/bin/env node
 import module from "node:module";
-import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { isInputError, messageOf } from "../domain/errors.js";
 import { loadDotEnv } from "./environment.js";
+import { limitHeapGrowth } from "./heap.js";
 import { notify } from "./output.js";
 import { createProgram } from "./program.js";
 
 // Most of a short run is spent loading modules. From Node 22.8, their compiled code is kept between runs.
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
-// By default V8 lets the heap reach four times what is live, which a long batch would spend on garbage.
-setFlagsFromString("--heap-growing-percent=100");
+limitHeapGrowth();
 
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

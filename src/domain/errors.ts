@@ -77,7 +77,8 @@ export function parseInput<Schema extends z.ZodType>(
   what: string,
   code: ErrorCode = "BAD_OPTION",
 ): z.output<Schema> {
-  const result = schema.safeParse(input);
+  // An option is parsed about once, which does not repay compiling its schema.
+  const result = schema.safeParse(input, { jitless: true });
   if (result.success) return result.data;
   const { issues } = result.error;
   // A misspelt key often causes the other issues.

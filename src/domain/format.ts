@@ -6,13 +6,16 @@ const SCALES = [
   [1e6, "million"],
 ] as const;
 
-const formats = [0, 1, 2, 3, 4, 5, 6].map(
-  (digits) => new Intl.NumberFormat("en-US", { maximumFractionDigits: digits }),
-);
-
-/** Grouped by thousands, with at most this many decimals and no trailing zeros. */
+/** Grouped by thousands, with at most this many decimals and no trailing zeros. `Intl` takes 20 ms to start. */
 export function formatNumber(value: number, decimals = 2): string {
-  return (formats[decimals]?.format(value) ?? String(value)).replace(/^-0$/, "0");
+  if (!(Math.abs(value) < 1e21)) return String(value);
+  // Shifting the point in the text rounds 1.005 up, as a reader would, where multiplying would not.
+  const [digits, exponent] = Math.abs(value).toExponential().split("e");
+  const scaled = BigInt(Math.round(Number(`${digits}e${Number(exponent) + decimals}`)));
+  const text = String(scaled).padStart(decimals + 1, "0");
+  const whole = text.slice(0, text.length - decimals).replace(/\B(?=(\d{3})+$)/g, ",");
+  const fraction = text.slice(text.length - decimals).replace(/0+$/, "");
+  return `${value < 0 && scaled ? "-" : ""}${whole}${fraction && `.${fraction}`}`;
 }
 
 function formatLarge(value: number, decimals: number): string {

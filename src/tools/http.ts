@@ -6,7 +6,7 @@ import { type Loaded, Memo } from "./http/memo.js";
 import { type Reply, Transport } from "./http/transport.js";
 
 /** Characters of replies kept in memory: a few for live runs, more for runs that revisit them day after day. */
-const RECENT_CHARS = 4_000_000;
+const RECENT_CHARS = 2_000_000;
 const REVISITED_CHARS = 48_000_000;
 /** Fresh runs this close together are one batch. */
 export const BATCH_MS = 300_000;
