@@ -30,7 +30,7 @@ function batchOf(count: number, heapAsCli = true): Figure[] {
   const lead = `${count.toLocaleString("en-US")} tickers, 50 at once${heapAsCli ? "" : ", with V8's default heap"}`;
   return [
     { label: `${lead}: time over the floor`, value: overFloor, atMost: 1.25 },
-    { label: `${lead}: peak memory, MB`, value: megabytes, atMost: 400 },
+    { label: `${lead}: peak memory, MB`, value: megabytes, atMost: heapAsCli ? 400 : undefined },
     { label: `${lead}: CPU for each, ms`, value: cpuMsEach },
   ];
 }

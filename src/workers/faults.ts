@@ -2,6 +2,8 @@ import { CouncilError, type ErrorCode, isInputError, messageOf } from "../domain
 import type { Attempt } from "../memory/database.js";
 
 const REPEAT_MS = 30_000;
+/** BullMQ's renewal of locks and its search for stalled jobs can deadlock. Postgres ends one, which soon runs again. */
+const DEADLOCK = "40P01";
 
 /** No job would succeed on this worker, though it may on another. */
 const WORKERS_OWN: readonly ErrorCode[] = [
@@ -39,6 +41,7 @@ export function queueWarnings(
 ): (error: unknown) => Promise<void> {
   let [last, toldAt] = ["", 0];
   return async (error) => {
+    if (Object(error).code === DEADLOCK) return;
     const message = /\block\b.*\bjob\b/i.test(messageOf(error))
       ? "This worker was held up, and another may take over one of its jobs. Only one analysis is saved."
       : await attempt("read", () => Promise.reject(error)).catch(messageOf);

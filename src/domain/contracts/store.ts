@@ -76,7 +76,10 @@ export interface Cases {
   keepVector(embedder: string, id: string, vector: Float32Array): Promise<void>;
 }
 
-/** Keeps every analysis whole and unchanged. Its methods throw `STORE_FAILED` with the cause. */
+/**
+ * Keeps every analysis whole and unchanged. Its methods throw `STORE_FAILED` with the cause. Get one from
+ * `openStore`: it is not meant to be implemented elsewhere, and later releases may add methods.
+ */
 export interface Store {
   /** Saving a record whose id is already there changes nothing. */
   save(record: AnalysisRecord): Promise<void>;
