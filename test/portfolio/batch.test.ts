@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { CouncilError } from "../../src/domain/errors.js";
 import { openStore } from "../../src/memory/store.js";
@@ -46,8 +47,13 @@ describe("a batch", () => {
     const council = standIn(async (ticker) => {
       started += 1;
       most = Math.max(most, ++running);
-      for (let turns = ticker === "0" ? 300 : 1; turns; turns--) await tick();
-      if (ticker === "0") startedWhileSlow = started;
+      // The first three wait for each other, and the slow one until no more have started for a while.
+      while (started < 3) await tick();
+      if (Number(ticker) < 3) await sleep(20);
+      while (ticker === "0" && (started < 32 || started !== startedWhileSlow)) {
+        startedWhileSlow = started;
+        await sleep(50);
+      }
       running -= 1;
     });
     const { all } = await drain(analyzeMany(council, numbers(200), { concurrency: 3 }));
