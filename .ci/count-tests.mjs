@@ -10,7 +10,9 @@ const skipped = tests.filter(({ status }) => status !== "passed" && status !== "
 
 // The recorded data cannot be redistributed, so it lives beside the checkout, if anywhere.
 const hasRecordings = existsSync("../shared/replay/run");
-const unexcused = skipped.filter(({ file }) => hasRecordings || !file.startsWith("test/recordings/"));
+const needsRecordings = ({ file, fullName }) =>
+  file.startsWith("test/recordings/") || fullName.includes("on the recordings");
+const unexcused = skipped.filter((test) => hasRecordings || !needsRecordings(test));
 for (const { file, fullName } of unexcused) console.error(`Skipped, but must run: ${file}: ${fullName}`);
 
 console.log(`${count("passed")} passed, ${count("failed")} failed, ${skipped.length} skipped`);
