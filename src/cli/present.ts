@@ -49,6 +49,14 @@ export async function presentPage(
 ): Promise<void> {
   if (flags.json) for (const result of results) print(JSON.stringify(result));
   else print(renderText(pageOf({ brief: !flags.verbose }), screen()));
-  if (flags.html) await writeReport(flags.html, renderHtml(pageOf()));
-  if (flags.markdown) await writeReport(flags.markdown, renderMarkdown(pageOf()));
+  await writePages(pageOf, flags);
+}
+
+/** Writes a page to the files that the flags name. It is made only if one does. */
+export async function writePages(
+  pageOf: () => Document,
+  { html, markdown }: Pick<OutputFlags, "html" | "markdown">,
+): Promise<void> {
+  if (html) await writeReport(html, renderHtml(pageOf()));
+  if (markdown) await writeReport(markdown, renderMarkdown(pageOf()));
 }

@@ -2,6 +2,7 @@ import type { RunnableConfig } from "@langchain/core/runnables";
 import { z } from "zod";
 import type { ModelAnswer, ModelCall, Verdict } from "../domain/contracts/models.js";
 import type { Cache } from "../domain/contracts/store.js";
+import { DAY_MS } from "../domain/dates.js";
 import { CouncilError } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
 import { plainText } from "../domain/text.js";
@@ -14,7 +15,7 @@ import { wireSchema } from "./schema.js";
 /** Far beyond any report; it bounds what a runaway model can put in the record. */
 const LONGEST_REPLY = 100_000;
 /** A prompt holds its day's facts, so it is seldom asked again after this. */
-const KEPT_FOR_MS = 30 * 86_400_000;
+const KEPT_FOR_MS = 30 * DAY_MS;
 
 const keptSchema = z.object({ text: z.string(), model: z.string() });
 

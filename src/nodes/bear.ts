@@ -4,9 +4,8 @@ import { bandDay, bandMove } from "./bands.js";
 import { bounded } from "./bounds.js";
 import { findingsFor, opposingRefs, rebuttalsTo, showDebate } from "./debate.js";
 import { rebut } from "./rebuttals.js";
-import { first, noView, voice } from "./say.js";
+import { first, noView, unmetCriteria, voice } from "./say.js";
 import type { Seat } from "./seat.js";
-import { unmetCriteria } from "./synthesis.js";
 
 const replyTo = bounded((refs: string[]) => reportSchemas.bear.extend({ rebuttals: rebuttalsTo(refs) }));
 

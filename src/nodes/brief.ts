@@ -6,7 +6,7 @@ import { spaced } from "../domain/spelling.js";
 import { plainText } from "../domain/text.js";
 import { claimsOf } from "../domain/turns.js";
 import { isOutside, repeatsOutsideText } from "./outside-text.js";
-import { quote } from "./say.js";
+import { quote, unmetCriteria } from "./say.js";
 import type { Spoken, Table } from "./seat.js";
 
 /** A topic is a fact's id, or an area that stands for all of its facts. */
@@ -106,14 +106,10 @@ export class Brief {
 
   /** Whether the thesis allows a purchase, and each criterion that stands in the way. */
   thesis(): this {
-    const { passed, criteria } = this.dossier.thesis;
-    const unmet = criteria.filter(({ status }) => status !== "pass");
+    const { passed } = this.dossier.thesis;
     return this.section("The investor's thesis, checked by code", [
       passed ? "Every criterion passes, so a purchase is allowed." : "A purchase is not allowed, because of:",
-      ...unmet.map(({ label, detail, checks }) => {
-        const evidence = checks.flatMap((check) => (check.status === "pass" ? [] : check.evidence));
-        return this.claim({ text: detail, evidence: [...new Set(evidence)] }, `${label}: `);
-      }),
+      ...unmetCriteria(this.dossier).map((unmet) => this.claim(unmet, `${unmet.label}: `)),
     ]);
   }
 

@@ -4,10 +4,10 @@ import { type Action, type Claim, type Grade, type Reports, reportSchemas } from
 import { reportOf } from "../domain/turns.js";
 import { bounded } from "./bounds.js";
 import { analystTurns, findingsFor, KEY_FACTS } from "./debate.js";
-import { first, noView, voice } from "./say.js";
+import { first, noView, unmetCriteria, voice } from "./say.js";
 import type { Seat, Table } from "./seat.js";
 import { percentOf, RISK_FACTS, showSizes } from "./sizing.js";
-import { showPlan, showSignals, showSynthesis, unmetCriteria } from "./synthesis.js";
+import { showPlan, showSignals, showSynthesis } from "./synthesis.js";
 
 const SIZED_BY = { high: "risky", medium: "neutral", low: "safe" } as const;
 

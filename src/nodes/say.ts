@@ -1,3 +1,4 @@
+import type { Dossier } from "../domain/dossier.js";
 import { caveatOf, type Facts, numberOf } from "../domain/facts.js";
 import { formatValue } from "../domain/format.js";
 import type { Claim } from "../domain/reports.js";
@@ -61,4 +62,15 @@ export function first(count: number, ...candidates: readonly Maybe<Claim | reado
 /** For a field that must hold a claim when the facts support none. */
 export function noView(text: string): Claim {
   return { text, evidence: ["market.close"] };
+}
+
+/** One claim for each criterion of the thesis that does not pass. */
+export function unmetCriteria({ thesis }: Dossier): (Claim & { label: string })[] {
+  return thesis.criteria
+    .filter(({ status }) => status !== "pass")
+    .map(({ label, detail, checks }) => ({
+      label,
+      text: detail,
+      evidence: [...new Set(checks.flatMap((check) => (check.status === "pass" ? [] : check.evidence)))],
+    }));
 }

@@ -1,22 +1,10 @@
-import type { Dossier } from "../domain/dossier.js";
 import { formatMoney, formatNumber, formatPercent } from "../domain/format.js";
-import type { Claim } from "../domain/reports.js";
 import { consensusOf } from "../domain/trading/consensus.js";
 import { planTrade } from "../domain/trading/plan.js";
 import { reportOf, signalsOf } from "../domain/turns.js";
 import type { Brief } from "./brief.js";
 import { lastTurn } from "./debate.js";
 import type { Table } from "./seat.js";
-
-/** One claim for each criterion of the thesis that does not pass. */
-export function unmetCriteria({ thesis }: Dossier): Claim[] {
-  return thesis.criteria
-    .filter(({ status }) => status !== "pass")
-    .map(({ detail, checks }) => ({
-      text: detail,
-      evidence: [...new Set(checks.flatMap((check) => (check.status === "pass" ? [] : check.evidence)))],
-    }));
-}
 
 export function showSignals(brief: Brief, { turns, weights }: Table): Brief {
   const signals = signalsOf(turns);

@@ -1,5 +1,6 @@
 import type { Http, HttpRequest } from "../domain/contracts/source.js";
 import type { Cache } from "../domain/contracts/store.js";
+import { DAY_MS } from "../domain/dates.js";
 import { hashOf } from "../domain/hash.js";
 import { HttpFailure, redact } from "./http/failure.js";
 import { type Loaded, Memo } from "./http/memo.js";
@@ -12,7 +13,7 @@ const REVISITED_CHARS = 48_000_000;
 export const BATCH_MS = 300_000;
 /** What an entry costs however small its value. */
 const ENTRY_CHARS = 500;
-const MAX_LIFETIME_MS = 365 * 86_400_000;
+const MAX_LIFETIME_MS = 365 * DAY_MS;
 const WEB_PAGE = /^\s*(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b/is;
 
 export interface HttpOptions {

@@ -7,7 +7,7 @@ import { reasonFor } from "../../report/portfolio/cells.js";
 import { createTally } from "../../report/portfolio/tally.js";
 import { renderText } from "../../report/render/text.js";
 import { failLater, notify, print, screen } from "../output.js";
-import { writeReport } from "../present.js";
+import { writePages } from "../present.js";
 import type { TableFlags } from "../table-flags.js";
 
 type Hooks = Required<Pick<BatchOptions, "onEvent" | "onDone">>;
@@ -80,11 +80,5 @@ export async function presentTable(
 ): Promise<void> {
   if (flags.json) for (const line of json) print(JSON.stringify(line));
   else print(flags.csv ? csv : renderText(document, screen()));
-  if (flags.html)
-    await writeReport(flags.html, (await import("../../report/render/html.js")).renderHtml(document));
-  if (flags.markdown)
-    await writeReport(
-      flags.markdown,
-      (await import("../../report/render/markdown.js")).renderMarkdown(document),
-    );
+  await writePages(() => document, flags);
 }

@@ -68,6 +68,3 @@ export const SHORT_INTEREST = {
   "shortInterest.daysToCover": ["Time to buy back the shorts", "days", "Shares short / average daily volume"],
   "shortInterest.change": ["Change in shares short over a month", "fraction", "Against the month before"],
 } as const satisfies Catalogue;
-
-/** The facts of the four added analysts. Each one's area is its analyst's name. */
-export const EXTRAS = { ...MACRO, ...OPTIONS, ...INSIDERS, ...SHORT_INTEREST } as const satisfies Catalogue;

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../dates.js";
 import type { Figures, Metrics, Statement } from "../snapshot/accounts.js";
 import { sum } from "../statistics.js";
 
@@ -35,7 +36,7 @@ const BALANCES = new Set<string>([
 /** One source ends a year on the last Saturday of a month, and another on its last day. */
 export const SAME_PERIOD_DAYS = 10;
 
-export const dayNumber = (day: string): number => Date.parse(day) / 86_400_000;
+export const dayNumber = (day: string): number => Date.parse(day) / DAY_MS;
 
 type Dated = Statement & { day: number };
 
