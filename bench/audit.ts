@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { figureCheck } from "../src/domain/audit/grounds.js";
 import { formatPercent } from "../src/domain/format.js";
 import { mandateSchema } from "../src/domain/mandate.js";
-import { analysisSchema } from "../src/domain/upgrade.js";
+import { analysisSchema } from "../src/domain/record/upgrade.js";
 import { FIRST_ANALYSTS } from "../src/graph/agenda.js";
 import { prepareTurn } from "../src/graph/turn.js";
 import { Brief } from "../src/nodes/brief.js";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { exchangeOf } from "../src/domain/exchanges.js";
+import { exchangeOf } from "../src/domain/listing/exchanges.js";
 import type { Bar } from "../src/domain/snapshot/prices.js";
 
 /** As much history as an analysis has. */

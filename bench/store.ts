@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { createCouncil } from "../src/council.js";
 import type { Store } from "../src/domain/contracts/store.js";
 import { addDays } from "../src/domain/dates.js";
-import type { AnalysisRecord } from "../src/domain/record.js";
+import type { AnalysisRecord } from "../src/domain/record/record.js";
 import { median, seededRandom } from "../src/domain/statistics.js";
 import { seal } from "../src/graph/conclude.js";
 import { createMemory } from "../src/memory/memory.js";

@@ -1,9 +1,9 @@
 import type { Thesis } from "./checks.js";
 import { assessCompany } from "./company/assess.js";
 import type { Dossier } from "./dossier.js";
-import { exchangeOf } from "./exchanges.js";
 import { areaOf, type Facts, mergeFindings } from "./facts.js";
 import { explainLacks, type Lack, spoilsFigures } from "./lacks.js";
+import { exchangeOf } from "./listing/exchanges.js";
 import type { Mandate } from "./mandate.js";
 import { marketFacts } from "./market/facts.js";
 import { forecastFacts } from "./market/forecast.js";

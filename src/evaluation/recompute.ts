@@ -8,7 +8,7 @@ import type { Dossier } from "../domain/dossier.js";
 import { areaOf, mergeFindings } from "../domain/facts.js";
 import { mandateSchema } from "../domain/mandate.js";
 import { chartOf } from "../domain/market/chart.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import type { AnalystReport } from "../domain/reports.js";
 import { withRulings } from "../domain/trading/rulings.js";
 import { SELF_REPORTED, type Turn, totalUsage } from "../domain/turns.js";

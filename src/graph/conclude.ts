@@ -5,7 +5,7 @@ import type { Analysis } from "../domain/analysis.js";
 import { hasNoVerdict, lacksOf } from "../domain/lacks.js";
 import { chartOf } from "../domain/market/chart.js";
 import { MODERATOR } from "../domain/panel/member.js";
-import { type AnalysisRecord, recordHash } from "../domain/record.js";
+import { type AnalysisRecord, recordHash } from "../domain/record/record.js";
 import type { RecordedReview } from "../domain/review.js";
 import type { Snapshot } from "../domain/snapshot/snapshot.js";
 import { applyReview, decide } from "../domain/trading/decide.js";

@@ -1,7 +1,7 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import { DAY_MS } from "../domain/dates.js";
 import { CouncilError } from "../domain/errors.js";
-import type { Reply } from "../domain/record.js";
+import type { Reply } from "../domain/record/record.js";
 import type { RecordedReview } from "../domain/review.js";
 import { decide } from "../domain/trading/decide.js";
 import type { Turn } from "../domain/turns.js";

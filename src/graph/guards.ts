@@ -6,7 +6,7 @@ import { CouncilError, messageOf } from "../domain/errors.js";
 import type { GuardRuling } from "../domain/guard-ruling.js";
 import { hashOf } from "../domain/hash.js";
 import type { Mandate } from "../domain/mandate.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import { listOf, plainText } from "../domain/text.js";
 import { applyRuling, withRulings } from "../domain/trading/rulings.js";
 import { unlessAborted } from "../domain/waiting.js";

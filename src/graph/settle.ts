@@ -3,7 +3,7 @@ import { dossierSchema } from "../domain/dossier.js";
 import type { CouncilEvent } from "../domain/events.js";
 import { hashOf } from "../domain/hash.js";
 import type { OtherOrders } from "../domain/mandate.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import { decide } from "../domain/trading/decide.js";
 import { unpaid } from "../domain/turns.js";
 import { conclude, newId } from "./conclude.js";

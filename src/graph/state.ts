@@ -5,7 +5,7 @@ import { type Slot, slotsOf } from "../domain/agenda.js";
 import { type Analysis, currentAnalysisSchema } from "../domain/analysis.js";
 import type { CouncilEvent } from "../domain/events.js";
 import type { Mandate } from "../domain/mandate.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Snapshot } from "../domain/snapshot/snapshot.js";
 import type { RunOptions } from "../options/run.js";
 import { runOptionsSchema } from "../options/schemas.js";

@@ -6,7 +6,7 @@ import type { Dossier } from "../domain/dossier.js";
 import { CouncilError } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
 import type { Mandate } from "../domain/mandate.js";
-import type { Reply } from "../domain/record.js";
+import type { Reply } from "../domain/record/record.js";
 import type { Reports } from "../domain/reports.js";
 import { spaced } from "../domain/spelling.js";
 import { type Turn, totalUsage } from "../domain/turns.js";

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import { z } from "zod";
 import type { CaseFilter, Cases } from "../domain/contracts/store.js";
-import { type Situation, UNKNOWN_OFFSET } from "../domain/situation.js";
+import { type Situation, UNKNOWN_OFFSET } from "../domain/record/situation.js";
 import { bufferOf, type Database, runnersOf } from "./database.js";
 import { LEVEL_COLUMNS, LISTING_COLUMNS } from "./summary.js";
 import { analysesIn, type View } from "./view.js";

@@ -1,6 +1,6 @@
 import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import { plainText } from "../domain/text.js";
 import { digestOf, digestOfNotes } from "./digest.js";
 import { isIntact, unlessDamaged } from "./integrity.js";

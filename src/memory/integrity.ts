@@ -1,6 +1,6 @@
 import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
-import { recordHash, type StoredRecord } from "../domain/record.js";
+import { recordHash, type StoredRecord } from "../domain/record/record.js";
 import { listOf, plainText } from "../domain/text.js";
 
 const MOST_NAMED = 20;

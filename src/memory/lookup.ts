@@ -1,6 +1,6 @@
 import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import { listOf, plainText } from "../domain/text.js";
 
 /** The stored id that a person meant by typing it, whole or just its start. No record is read. */

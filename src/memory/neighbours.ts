@@ -1,5 +1,5 @@
 import type { CaseFilter, Cases, Neighbour } from "../domain/contracts/store.js";
-import type { Situation } from "../domain/situation.js";
+import type { Situation } from "../domain/record/situation.js";
 
 /** Gives the nearest case of each of the nearest `count` companies. */
 export type Search = (situation: Situation, filter: CaseFilter, count: number) => Promise<Neighbour[]>;

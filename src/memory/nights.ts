@@ -1,5 +1,5 @@
 import type { Notes } from "../domain/contracts/store.js";
-import type { Night } from "../domain/night.js";
+import type { Night } from "../domain/watch/night.js";
 
 const LATEST = "latest night";
 

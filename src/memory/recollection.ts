@@ -6,8 +6,8 @@ import {
   outcomeKey,
 } from "../domain/contracts/store.js";
 import { formatMoney, formatPercent } from "../domain/format.js";
-import type { AnalysisRecord } from "../domain/record.js";
-import { type Situation, traitsOf } from "../domain/situation.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
+import { type Situation, traitsOf } from "../domain/record/situation.js";
 import type { Split } from "../domain/snapshot/prices.js";
 import { listOf } from "../domain/text.js";
 import { summaryOf } from "./summary.js";

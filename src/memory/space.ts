@@ -1,7 +1,7 @@
 import type { Cases } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
-import { describeSituation, type Situation, situationVector } from "../domain/situation.js";
+import { describeSituation, type Situation, situationVector } from "../domain/record/situation.js";
 import type { Embedder } from "../options/council.js";
 
 /** A way to place situations, so that similar ones lie close together. */

@@ -1,7 +1,7 @@
 import type { AnalysisSummary } from "../domain/contracts/store.js";
 import { numberOf } from "../domain/facts.js";
-import type { StoredRecord } from "../domain/record.js";
-import { type Situation, situationOf } from "../domain/situation.js";
+import type { StoredRecord } from "../domain/record/record.js";
+import { type Situation, situationOf } from "../domain/record/situation.js";
 
 export const SUMMARY_COLUMNS = [
   "id",

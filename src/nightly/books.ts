@@ -3,7 +3,7 @@ import { cycleBook } from "../book/run.js";
 import type { CycleView } from "../book/view.js";
 import { tradesIn } from "../domain/account/movements.js";
 import { counted } from "../domain/format.js";
-import type { NightCycle } from "../domain/night.js";
+import type { NightCycle } from "../domain/watch/night.js";
 import type { NightlySettings } from "../options/nightly.js";
 import { councilWithin, type Tonight } from "./tonight.js";
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { ServiceAccess } from "../book/connections.js";
 import { CouncilError } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
-import type { Night } from "../domain/night.js";
+import type { Night } from "../domain/watch/night.js";
 import type { NightlySettings } from "../options/nightly.js";
 import { inert } from "../portfolio/watch/notice.js";
 import { checkWebhook, postNotice, postWebhook, type Refusal } from "../portfolio/watch/webhook.js";

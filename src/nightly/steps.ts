@@ -1,5 +1,5 @@
 import { counted } from "../domain/format.js";
-import type { StepName } from "../domain/night.js";
+import type { StepName } from "../domain/watch/night.js";
 import { learn } from "../evaluation/score/learn.js";
 import { isOutage, score } from "../evaluation/score/score.js";
 import { backUp } from "../memory/backup/write.js";

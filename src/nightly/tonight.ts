@@ -2,7 +2,7 @@ import { type Council, councilOf, engineOf } from "../council.js";
 import type { Store } from "../domain/contracts/store.js";
 import { DAY_MS } from "../domain/dates.js";
 import { CouncilError } from "../domain/errors.js";
-import type { Night } from "../domain/night.js";
+import type { Night } from "../domain/watch/night.js";
 import { withModels } from "../engine.js";
 import type { AnalyzeOptions } from "../graph/run.js";
 import { NIGHTLY_DEFAULTS, type NightlySettings } from "../options/nightly.js";

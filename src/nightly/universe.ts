@@ -1,11 +1,11 @@
 import { showBook } from "../book/books.js";
 import { type Council, engineOf } from "../council.js";
-import { whyNotTrading } from "../domain/bars.js";
+import { whyNotTrading } from "../domain/bars/history.js";
 import { dayOf } from "../domain/dates.js";
 import { CouncilError } from "../domain/errors.js";
 import { counted } from "../domain/format.js";
-import { membersOn } from "../domain/members.js";
-import { parseTicker } from "../domain/symbols.js";
+import { membersOn } from "../domain/listing/members.js";
+import { parseTicker } from "../domain/listing/symbols.js";
 import { listOf, plainText } from "../domain/text.js";
 import { NIGHTLY_DEFAULTS, type NightlySettings } from "../options/nightly.js";
 import { mayPass } from "../portfolio/funding.js";

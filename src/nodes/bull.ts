@@ -1,5 +1,5 @@
 import { reportSchemas } from "../domain/reports.js";
-import { repeats } from "../domain/topics.js";
+import { repeats } from "../domain/trading/topics.js";
 import { reachOf } from "./bands.js";
 import { bounded } from "./bounds.js";
 import { findingsFor, opposingRefs, rebuttalsTo, showDebate } from "./debate.js";

@@ -1,4 +1,4 @@
-import { consensusOf } from "../domain/consensus.js";
+import { consensusOf } from "../domain/panel/consensus.js";
 import { type Action, type Grade, type Reports, reportSchemas, type Signal } from "../domain/reports.js";
 import { spaced } from "../domain/spelling.js";
 import { listOf } from "../domain/text.js";

@@ -4,7 +4,7 @@ import { formatValue } from "../domain/format.js";
 import { fromNearest } from "../domain/reading/words.js";
 import type { Claim } from "../domain/reports.js";
 import { plainText } from "../domain/text.js";
-import { repeats } from "../domain/topics.js";
+import { repeats } from "../domain/trading/topics.js";
 
 type Maybe<Value> = Value | undefined | false;
 

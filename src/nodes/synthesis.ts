@@ -1,5 +1,5 @@
-import { consensusOf } from "../domain/consensus.js";
 import { formatMoney, formatNumber, formatPercent } from "../domain/format.js";
+import { consensusOf } from "../domain/panel/consensus.js";
 import { planTrade } from "../domain/trading/plan.js";
 import { reportAs, signalsOf, turnsAs } from "../domain/turns.js";
 import type { Brief } from "./brief.js";

@@ -9,7 +9,7 @@ import { chainOf, ratioSince } from "../domain/position/orders.js";
 import type { Position } from "../domain/position.js";
 import type { Snapshot } from "../domain/snapshot/snapshot.js";
 import { plainText } from "../domain/text.js";
-import { alertsOf, type Trigger } from "../domain/triggers.js";
+import { alertsOf, type Trigger } from "../domain/watch/triggers.js";
 import { gather } from "../graph/gather.js";
 import type { AnalyzeOptions } from "../graph/run.js";
 import { ordersFor, pastOrdersIn } from "../memory/past-orders.js";

@@ -4,7 +4,7 @@ import { commitmentOf } from "../domain/account/commitments.js";
 import { CouncilError } from "../domain/errors.js";
 import type { CouncilEvent } from "../domain/events.js";
 import type { OtherOrders } from "../domain/mandate.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Engine } from "../engine.js";
 import { splitConfig } from "../graph/config.js";
 import { gather, type RunInput } from "../graph/gather.js";

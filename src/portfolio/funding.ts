@@ -11,10 +11,10 @@ import {
 import type { Classification } from "../domain/account/exposure.js";
 import type { Analysis } from "../domain/analysis.js";
 import { hasCode } from "../domain/errors.js";
+import { validTicker } from "../domain/listing/symbols.js";
 import type { OtherOrders } from "../domain/mandate.js";
 import type { Policy } from "../domain/policy/policy.js";
 import { sum } from "../domain/statistics.js";
-import { validTicker } from "../domain/symbols.js";
 import type { Failure } from "./pool.js";
 import { byStanding, type Verdict, verdictOf } from "./verdict.js";
 

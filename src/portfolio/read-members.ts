@@ -1,6 +1,6 @@
 import { compareDays } from "../domain/dates.js";
-import type { Members, Spell } from "../domain/members.js";
-import { parseTicker } from "../domain/symbols.js";
+import type { Members, Spell } from "../domain/listing/members.js";
+import { parseTicker } from "../domain/listing/symbols.js";
 import { isBlank } from "./files/amounts.js";
 import { daysUpTo } from "./files/days.js";
 import { type Row, tableIn } from "./files/rows.js";

@@ -1,4 +1,4 @@
-import { validTicker } from "../domain/symbols.js";
+import { validTicker } from "../domain/listing/symbols.js";
 import { MAX_TICKERS, parseList } from "./files/list.js";
 import { badFile, type FileSource, fileNameOf, parseFile, type Warn } from "./files/text.js";
 import { identify } from "./identity/identify.js";

@@ -1,7 +1,13 @@
 import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
-import { type CallSeal, callHash, linkOf, type PublicCall, publicCallOf } from "../domain/published.js";
+import {
+  type CallSeal,
+  callHash,
+  linkOf,
+  type PublicCall,
+  publicCallOf,
+} from "../domain/outcomes/published.js";
 import { DATA_FILE } from "../report/published.js";
 
 const FAMILY = "published:";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
-import { type ForwardRecord, forwardRecordSchema } from "../domain/published.js";
+import { type ForwardRecord, forwardRecordSchema } from "../domain/outcomes/published.js";
 import { DATA_FILE, PAGE_MARK, publishedPages } from "../report/published.js";
 import { renderHtml } from "../report/render/html.js";
 

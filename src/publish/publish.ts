@@ -11,7 +11,7 @@ import {
   type PublicOutcome,
   publicOutcomeSchema,
   RECORD_FORMAT,
-} from "../domain/published.js";
+} from "../domain/outcomes/published.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import type { Engine } from "../engine.js";
 import { withOutcomes } from "../evaluation/score/outcomes.js";

@@ -1,5 +1,5 @@
 import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
-import { callHash, type ForwardRecord, linkOf, sha256Schema } from "../domain/published.js";
+import { callHash, type ForwardRecord, linkOf, sha256Schema } from "../domain/outcomes/published.js";
 import { plainText } from "../domain/text.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { DATA_FILE } from "../report/published.js";

@@ -1,6 +1,6 @@
-import type { Answer } from "../domain/answer.js";
 import { sourceName } from "../domain/display-names.js";
 import { counted, formatValue } from "../domain/format.js";
+import type { Answer } from "../domain/record/answer.js";
 import { capitalised } from "../domain/text.js";
 import { ORIGINS } from "./analysis/frame.js";
 import { cited, spendOf } from "./analysis/wording.js";

@@ -1,7 +1,7 @@
 import { formatPercent } from "../domain/format.js";
-import type { Night, NightCycle, NightVerdict } from "../domain/night.js";
 import { spaced } from "../domain/spelling.js";
 import { capitalised } from "../domain/text.js";
+import type { Night, NightCycle, NightVerdict } from "../domain/watch/night.js";
 import { ACTION_TONES } from "./analysis/wording.js";
 import { list, panels, paragraph, section } from "./blocks.js";
 import type { Document, Section, Span, Text } from "./document.js";

@@ -1,8 +1,8 @@
 import type { BookView, CycleView } from "../book/view.js";
 import type { Analysis } from "../domain/analysis.js";
-import type { Answer } from "../domain/answer.js";
 import type { Scorecard } from "../domain/outcomes/scorecard.js";
-import { upgrade } from "../domain/upgrade.js";
+import type { Answer } from "../domain/record/answer.js";
+import { upgrade } from "../domain/record/upgrade.js";
 import type { Backtest } from "../evaluation/backtest/result.js";
 import type { Learning } from "../evaluation/score/learn.js";
 import type { Comparison } from "../portfolio/compare.js";

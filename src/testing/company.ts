@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseInput } from "../domain/errors.js";
-import { exchangeOf } from "../domain/exchanges.js";
+import { exchangeOf } from "../domain/listing/exchanges.js";
 import { figuresSchema } from "../domain/snapshot/accounts.js";
 import { currencySchema } from "../domain/snapshot/prices.js";
 import { type FictionalCompany, KESTREL } from "../tools/demo-companies.js";

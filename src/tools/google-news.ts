@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Query, Source } from "../domain/contracts/source.js";
 import { addDays, HOUR_MS } from "../domain/dates.js";
-import { exchangeOf } from "../domain/exchanges.js";
+import { exchangeOf } from "../domain/listing/exchanges.js";
 import { searchName } from "../domain/press/names.js";
 import { firstPressDay, recent } from "../domain/press/window.js";
 import type { Headline } from "../domain/snapshot/press.js";

@@ -2,7 +2,7 @@ import type { DataOptions, MarketData } from "../domain/contracts/market-data.js
 import type { Http, Source } from "../domain/contracts/source.js";
 import { sourceName } from "../domain/display-names.js";
 import { CouncilError } from "../domain/errors.js";
-import { parseTicker } from "../domain/symbols.js";
+import { parseTicker } from "../domain/listing/symbols.js";
 import { plainText } from "../domain/text.js";
 import { unlessAborted } from "../domain/waiting.js";
 import { Histories } from "./gather/histories.js";

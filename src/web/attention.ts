@@ -3,7 +3,7 @@ import type { Trade } from "../domain/account/account.js";
 import { tradesIn } from "../domain/account/movements.js";
 import { daysBetween } from "../domain/dates.js";
 import { counted } from "../domain/format.js";
-import type { Trigger } from "../domain/triggers.js";
+import type { Trigger } from "../domain/watch/triggers.js";
 import type { Link, Text, Tone } from "../report/document.js";
 import { companyText, withCode } from "./cells.js";
 import type { Glance } from "./glances.js";

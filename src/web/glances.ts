@@ -6,8 +6,8 @@ import { textOf } from "../domain/facts.js";
 import type { Signal } from "../domain/reports.js";
 import { spaced } from "../domain/spelling.js";
 import { capitalised } from "../domain/text.js";
-import { alertsOf, type Trigger } from "../domain/triggers.js";
 import { signalsOf } from "../domain/turns.js";
+import { alertsOf, type Trigger } from "../domain/watch/triggers.js";
 import { summaryOf } from "../memory/summary.js";
 import { verdictOf } from "../portfolio/verdict.js";
 

@@ -1,7 +1,7 @@
 import { dayOf } from "../domain/dates.js";
 import { whyUnchecked } from "../domain/lacks.js";
 import type { Portfolio } from "../domain/mandate.js";
-import type { Trigger } from "../domain/triggers.js";
+import type { Trigger } from "../domain/watch/triggers.js";
 import { checkPosition } from "../portfolio/check-position.js";
 import { Pool, type PoolOptions } from "../portfolio/pool.js";
 import { distinctTickers } from "../portfolio/read-tickers.js";

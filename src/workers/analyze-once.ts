@@ -3,7 +3,7 @@ import { commitmentOf, otherOrdersFor, placeOf } from "../domain/account/commitm
 import { type Analysis, asReused } from "../domain/analysis.js";
 import type { Notes, Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
-import type { AnalysisRecord } from "../domain/record.js";
+import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Engine } from "../engine.js";
 import type { AnalyzeOptions } from "../graph/run.js";
 import { keep } from "../graph/save.js";

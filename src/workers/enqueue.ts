@@ -1,7 +1,7 @@
 import { CouncilError, parseInput } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
+import { parseTicker } from "../domain/listing/symbols.js";
 import { policySchema } from "../domain/policy/policy.js";
-import { parseTicker } from "../domain/symbols.js";
 import type { RunOptions } from "../options/run.js";
 import { runOptionsSchema } from "../options/schemas.js";
 import { type BatchResult, checkListingTerms } from "../portfolio/batch.js";

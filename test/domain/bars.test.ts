@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { historyOn, roundPrice, whyNotTrading } from "../../src/domain/bars.js";
+import { historyOn, roundPrice, whyNotTrading } from "../../src/domain/bars/history.js";
 import { barsOf, flat, historyOf } from "../support/sources.js";
 
 const DAY = "2025-03-14";

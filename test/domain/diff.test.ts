@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { diffAnalyses, diffRecords } from "../../src/domain/diff.js";
+import { diffAnalyses, diffRecords } from "../../src/domain/record/diff.js";
 import { anAnalysis, aRecord } from "../support/analysis.js";
 
 const before = await anAnalysis();

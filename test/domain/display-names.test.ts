@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { seriesName, sourceName } from "../../src/domain/display-names.js";
-import { EXCHANGES } from "../../src/domain/exchanges.js";
+import { EXCHANGES } from "../../src/domain/listing/exchanges.js";
 import { defaultSources } from "../../src/tools/sources.js";
 
 it("every exchange's index has a name for readers", () => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { roundToTick } from "../../src/domain/account/ticks.js";
 import { addDays } from "../../src/domain/dates.js";
-import { boardLotOf } from "../../src/domain/exchanges.js";
+import { boardLotOf } from "../../src/domain/listing/exchanges.js";
 
 it.each([
   ["2222.SR", 24.876, 24.88],

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { describeSituation, situationOf, situationVector } from "../../src/domain/situation.js";
+import { describeSituation, situationOf, situationVector } from "../../src/domain/record/situation.js";
 
 const situation = (values) =>
   situationOf({

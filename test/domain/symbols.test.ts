@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CouncilError } from "../../src/domain/errors.js";
-import { boardLotOf, EXCHANGES, exchangeOf } from "../../src/domain/exchanges.js";
-import { majorUnit, toQuoted } from "../../src/domain/money.js";
-import { parseTicker } from "../../src/domain/symbols.js";
+import { boardLotOf, EXCHANGES, exchangeOf } from "../../src/domain/listing/exchanges.js";
+import { majorUnit, toQuoted } from "../../src/domain/listing/money.js";
+import { parseTicker } from "../../src/domain/listing/symbols.js";
 
 const refusal = (input) => {
   try {

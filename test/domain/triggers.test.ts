@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { triggersOf } from "../../src/domain/triggers.js";
+import { triggersOf } from "../../src/domain/watch/triggers.js";
 import { aSnapshot } from "../support/snapshot.js";
 import { barsOf, flat, historyOf } from "../support/sources.js";
 

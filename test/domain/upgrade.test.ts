@@ -5,7 +5,7 @@ import { END, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { expect, it } from "vitest";
 import { z } from "zod";
 import { slotsOf } from "../../src/domain/agenda.js";
-import { analysisSchema, upgrade } from "../../src/domain/upgrade.js";
+import { analysisSchema, upgrade } from "../../src/domain/record/upgrade.js";
 import { toHtml, toText } from "../../src/report/reports.js";
 import { aRecord } from "../support/analysis.js";
 import { sealed, storeWith } from "../support/records.js";

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { recordHash } from "../../src/domain/record.js";
-import { situationOf } from "../../src/domain/situation.js";
+import { recordHash } from "../../src/domain/record/record.js";
+import { situationOf } from "../../src/domain/record/situation.js";
 import { openStore } from "../../src/memory/store.js";
 import { aRecord } from "../support/analysis.js";
 import { collect, copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeSync } from "node:fs";
 
 const [build, location, recordFile, prefix, count] = process.argv.slice(2);
-const { recordHash } = await import(`${build}/domain/record.js`);
+const { recordHash } = await import(`${build}/domain/record/record.js`);
 const { openStore } = await import(`${build}/memory/store.js`);
 
 const record = JSON.parse(readFileSync(recordFile, "utf8"));

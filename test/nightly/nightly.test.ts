@@ -5,7 +5,7 @@ import { generateIdentity, identityToRecipient } from "age-encryption";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { nightlyIn } from "../../src/cli/settings/nightly.js";
 import { engineOf } from "../../src/council.js";
-import { nightOf } from "../../src/domain/night.js";
+import { nightOf } from "../../src/domain/watch/night.js";
 import { openBook, showBook, verify, verifySite } from "../../src/index.js";
 import { readNight } from "../../src/memory/nights.js";
 import { heartbeat } from "../../src/nightly/messengers.js";

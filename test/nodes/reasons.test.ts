@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { deriveDossier } from "../../src/domain/derive.js";
-import { repeats } from "../../src/domain/topics.js";
 import { decide } from "../../src/domain/trading/decide.js";
+import { repeats } from "../../src/domain/trading/topics.js";
 import { reportAs } from "../../src/domain/turns.js";
 import { agendaFor, FIRST_ANALYSTS } from "../../src/graph/agenda.js";
 import { twinTurnsOf } from "../../src/graph/run-agenda.js";

@@ -7,7 +7,7 @@ import { createCouncil } from "../../src/council.js";
 import { addDays } from "../../src/domain/dates.js";
 import { forecastOf } from "../../src/domain/outcomes/forecast.js";
 import { pastOrderOf } from "../../src/domain/position/orders.js";
-import { upgrade } from "../../src/domain/upgrade.js";
+import { upgrade } from "../../src/domain/record/upgrade.js";
 import { withOutcomes } from "../../src/evaluation/score/outcomes.js";
 import { verify } from "../../src/evaluation/verify.js";
 import { defineAnalyst } from "../../src/graph/define-analyst.js";

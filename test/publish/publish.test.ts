@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { linkOf } from "../../src/domain/published.js";
+import { linkOf } from "../../src/domain/outcomes/published.js";
 import { demoSource, exportStore, importStore, openStore, publish, verifySite } from "../../src/index.js";
 import { pagesOf, recordJsonOf } from "../../src/publish/folder.js";
 import { bar, weekdays } from "../evaluation/backtest/desk.js";

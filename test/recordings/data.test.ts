@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { historyOn } from "../../src/domain/bars.js";
+import { historyOn } from "../../src/domain/bars/history.js";
 import { hasRecordings, replay, root, sharedPath } from "../support/replay.js";
 import { historyOf } from "../support/sources.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { analysisSchema } from "../../src/domain/upgrade.js";
+import { analysisSchema } from "../../src/domain/record/upgrade.js";
 import { toHtml, toMarkdown, toText } from "../../src/report/reports.js";
 import { anAnalysis } from "../support/analysis.js";
 import { chromiumPath, DESKTOP, PHONE, pageFaults, withPage } from "../support/browser.js";

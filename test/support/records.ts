@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { onTestFinished } from "vitest";
-import { recordHash } from "../../src/domain/record.js";
+import { recordHash } from "../../src/domain/record/record.js";
 import { openStore } from "../../src/memory/store.js";
 import { scratchFolder } from "./replay.js";
 

@@ -1,6 +1,6 @@
 import type { Proposal } from "../../domain/account/brakes.js";
 import { DAY_MS } from "../../domain/dates.js";
-import { exchangeOf } from "../../domain/exchanges.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
 import { seededRandom } from "../../domain/statistics.js";
 import type { Strategy } from "../strategy.js";
 

@@ -3,7 +3,7 @@ import type { Proposal } from "../../domain/account/brakes.js";
 import { exitsOf } from "../../domain/account/exits.js";
 import { otherHoldingsIn } from "../../domain/account/valuation.js";
 import type { Analysis } from "../../domain/analysis.js";
-import { STALE_DAYS } from "../../domain/bars.js";
+import { STALE_DAYS } from "../../domain/bars/history.js";
 import { daysBetween } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
 import { numberOf } from "../../domain/facts.js";

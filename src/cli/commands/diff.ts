@@ -12,7 +12,7 @@ export function diffCommand(): Command {
 }
 
 async function diff(from: string, to: string, { json }: { json?: boolean }): Promise<void> {
-  const { diffRecords } = await import("../../domain/diff.js");
+  const { diffRecords } = await import("../../domain/record/diff.js");
   const { findRecord } = await import("../../memory/lookup.js");
   const { diffPage } = await import("../../report/analysis/diff.js");
   const { renderText } = await import("../../report/render/text.js");

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import type { AnalysisSummary } from "../../domain/contracts/store.js";
 import { formatMoney } from "../../domain/format.js";
-import { parseTicker } from "../../domain/symbols.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import { whole } from "../../options/values.js";
 import type { Cell, Column } from "../../report/render/table.js";
 import { parserOf } from "../flags.js";

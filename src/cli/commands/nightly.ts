@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { hasCode, messageOf } from "../../domain/errors.js";
-import { type Night, newNight } from "../../domain/night.js";
+import { type Night, newNight } from "../../domain/watch/night.js";
 import type { NightlySettings } from "../../options/nightly.js";
 import { type Flags, type OutputFlags, withFlags } from "../flags.js";
 import { complain, notify } from "../output.js";

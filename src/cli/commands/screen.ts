@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { dayOf } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
-import { membersOn } from "../../domain/members.js";
+import { membersOn } from "../../domain/listing/members.js";
 import { whole } from "../../options/values.js";
 import { ANALYSIS_FLAGS, type Flags, parserOf, withFlags } from "../flags.js";
 import { notify } from "../output.js";

@@ -91,7 +91,7 @@ async function watchTickers(args: readonly string[], flags: WatchFlags): Promise
   const { withSession } = await import("../session.js");
   const { watchedInputs } = await import("../watch-inputs.js");
   const { distinctTickers } = await import("../../portfolio/read-tickers.js");
-  const { validTicker } = await import("../../domain/symbols.js");
+  const { validTicker } = await import("../../domain/listing/symbols.js");
   const heldIn = (portfolio?: Portfolio): string[] =>
     distinctTickers(portfolio?.holdings?.flatMap(({ ticker }) => validTicker(ticker) ?? []) ?? []);
   await withSession(

@@ -1,5 +1,5 @@
-import { exchangeOf } from "../exchanges.js";
 import { type Facts, numberOf } from "../facts.js";
+import { exchangeOf } from "../listing/exchanges.js";
 import type { Policy } from "../policy/policy.js";
 
 /** Fractions of an order's value. `buy` includes `purchaseTax`. */

@@ -1,5 +1,5 @@
 import type { Instrument } from "../dossier.js";
-import { toQuoted } from "../money.js";
+import { toQuoted } from "../listing/money.js";
 
 /** Each tick, in the quoted unit, with the price from which it applies. */
 type Ladder = readonly (readonly [from: number, tick: number])[];

@@ -1,6 +1,6 @@
 import type { Fact, Facts } from "../facts.js";
 import { formatValue } from "../format.js";
-import { QUOTED_IN_HUNDREDTHS } from "../money.js";
+import { QUOTED_IN_HUNDREDTHS } from "../listing/money.js";
 import { figuresIn, type Quantity, type UnitKind, type WrittenFigure } from "./figures.js";
 import * as words from "./vocabulary.js";
 

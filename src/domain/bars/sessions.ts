@@ -1,6 +1,6 @@
 import { weekdaysBetween } from "../dates.js";
-import { exchangeOf } from "../exchanges.js";
 import { counted } from "../format.js";
+import { exchangeOf } from "../listing/exchanges.js";
 import type { Bar } from "../snapshot/prices.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { LOOKBACK_SESSIONS, when, YEAR_SESSIONS } from "./repair.js";

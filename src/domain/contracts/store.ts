@@ -1,8 +1,8 @@
 import type { Analysis } from "../analysis.js";
 import type { Dossier } from "../dossier.js";
 import type { Findings } from "../facts.js";
-import type { AnalysisRecord, StoredRecord } from "../record.js";
-import type { Situation } from "../situation.js";
+import type { AnalysisRecord, StoredRecord } from "../record/record.js";
+import type { Situation } from "../record/situation.js";
 import type { Split } from "../snapshot/prices.js";
 import type { Origin } from "../snapshot/snapshot.js";
 

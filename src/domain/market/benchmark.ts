@@ -1,8 +1,8 @@
 import type { MARKET } from "../catalogue/market.js";
 import { daysBetween } from "../dates.js";
 import { seriesName } from "../display-names.js";
-import { exchangeOf } from "../exchanges.js";
 import type { FactSheet } from "../facts.js";
+import { exchangeOf } from "../listing/exchanges.js";
 import type { Bar } from "../snapshot/prices.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { covariance, deviation } from "../statistics.js";

@@ -1,5 +1,5 @@
 import { addDays } from "../dates.js";
-import { exchangeOf } from "../exchanges.js";
+import { exchangeOf } from "../listing/exchanges.js";
 
 /** When continuous trading ends, by local time. Where that moves with the season, the earlier time is taken. */
 const ZONES_BY_CLOSE: Readonly<Record<string, readonly string[]>> = {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dividendsBetween } from "../bars/dividends.js";
-import { STALE_DAYS, whyNotTrading } from "../bars.js";
+import { STALE_DAYS, whyNotTrading } from "../bars/history.js";
 import { addDays, countBefore, daysBetween } from "../dates.js";
 import { type Bar, type Close, closeSchema, type Dividend, type Doubt } from "../snapshot/prices.js";
 import type { Forecast } from "./forecast.js";

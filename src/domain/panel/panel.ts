@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { checkSchema } from "../checks.js";
-import { consensusOf } from "../consensus.js";
 import type { SchoolsPolicy } from "../policy/schools.js";
 import { claimSchema, gradeSchema, type Signal, signalSchema } from "../reports.js";
 import { mean, sum } from "../statistics.js";
+import { consensusOf } from "./consensus.js";
 
 const testResultSchema = checkSchema
   .pick({ id: true, status: true, value: true, threshold: true, detail: true, evidence: true })

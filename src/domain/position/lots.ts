@@ -1,7 +1,7 @@
 import { type Exits, exitIn } from "../account/exits.js";
 import { exact } from "../account/ticks.js";
+import { roundPrice } from "../bars/history.js";
 import { YEAR_SESSIONS } from "../bars/repair.js";
-import { roundPrice } from "../bars.js";
 import type { Condition } from "../decision.js";
 import type { Facts, Gap } from "../facts.js";
 import { formatMoney } from "../format.js";

@@ -1,6 +1,6 @@
 import { COMPANY } from "../catalogue/press.js";
-import { exchangeOf } from "../exchanges.js";
 import { FactSheet, type Findings, mergeFindings } from "../facts.js";
+import { exchangeOf } from "../listing/exchanges.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { plainText } from "../text.js";
 import { newsFacts } from "./news.js";

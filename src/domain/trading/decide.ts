@@ -1,10 +1,10 @@
 import { isBoundByUnplaced } from "../account/commitments.js";
-import { consensusOf } from "../consensus.js";
 import type { Decision, Order } from "../decision.js";
 import { type Dossier, hasCriticalFlag } from "../dossier.js";
 import { formatPercent } from "../format.js";
 import { explainLacks, type Lack, lacksOf, whyUnchecked } from "../lacks.js";
 import type { Mandate } from "../mandate.js";
+import { consensusOf } from "../panel/consensus.js";
 import { conditionsFor } from "../position/conditions.js";
 import { exitText } from "../position/wording.js";
 import { dueLots } from "../position.js";

@@ -3,11 +3,11 @@ import { type Dossier, hasCriticalFlag } from "../dossier.js";
 import { formatMoney } from "../format.js";
 import type { Mandate } from "../mandate.js";
 import { actionSchema, type Claim } from "../reports.js";
-import { topicOf } from "../topics.js";
 import { reportAs } from "../turns.js";
 import type { PurchaseBlock } from "./blocks.js";
 import { valueRangeOf } from "./range.js";
 import type { Turns } from "./sizes.js";
+import { topicOf } from "./topics.js";
 
 const MERITS = { BUY: "attractive", HOLD: "mixed", SELL: "unattractive" } as const;
 

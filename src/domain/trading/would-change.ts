@@ -3,7 +3,6 @@ import type { Dossier } from "../dossier.js";
 import type { Mandate } from "../mandate.js";
 import type { Claim, Signal } from "../reports.js";
 import { listOf } from "../text.js";
-import { topicOf } from "../topics.js";
 import type { PurchaseBlock } from "./blocks.js";
 import { betterBusiness, dearer, exit, marginOfSafety, trend } from "./price-triggers.js";
 import { valueRangeOf } from "./range.js";
@@ -17,6 +16,7 @@ import {
 } from "./remedies.js";
 import { betterScore } from "./score-triggers.js";
 import { crossing, nearestFirst, priceAt, withClose } from "./thresholds.js";
+import { topicOf } from "./topics.js";
 import { claim } from "./verdict.js";
 
 type Verdict = Pick<Decision, "action" | "plan" | "merits" | "rationale" | "exit" | "renewal"> & {

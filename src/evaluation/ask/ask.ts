@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { type Council, engineOf } from "../../council.js";
-import { type Answer, knownSchema } from "../../domain/answer.js";
 import { auditReply } from "../../domain/audit/audit.js";
 import { CouncilError, parseInput } from "../../domain/errors.js";
 import { areaOf, type Facts } from "../../domain/facts.js";
 import { mandateSchema } from "../../domain/mandate.js";
-import type { AnalysisRecord } from "../../domain/record.js";
+import { type Answer, knownSchema } from "../../domain/record/answer.js";
+import type { AnalysisRecord } from "../../domain/record/record.js";
 import { quotingSchema } from "../../domain/reports.js";
 import { plainText } from "../../domain/text.js";
 import { totalUsage } from "../../domain/turns.js";

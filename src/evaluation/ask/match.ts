@@ -1,7 +1,7 @@
 import MiniSearch from "minisearch";
 import type { Analysis } from "../../domain/analysis.js";
-import type { Answer } from "../../domain/answer.js";
 import { explainGap, type Facts } from "../../domain/facts.js";
+import type { Answer } from "../../domain/record/answer.js";
 import { spaced } from "../../domain/spelling.js";
 import { sum } from "../../domain/statistics.js";
 import { listOf } from "../../domain/text.js";

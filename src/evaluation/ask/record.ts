@@ -1,7 +1,7 @@
 import type { Analysis } from "../../domain/analysis.js";
-import type { Answer } from "../../domain/answer.js";
 import type { Fact, Facts } from "../../domain/facts.js";
 import { hasNoVerdict, whyUnchecked } from "../../domain/lacks.js";
+import type { Answer } from "../../domain/record/answer.js";
 import type { Claim } from "../../domain/reports.js";
 import { spaced } from "../../domain/spelling.js";
 import { claimsOf, type Turn } from "../../domain/turns.js";

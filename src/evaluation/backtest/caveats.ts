@@ -1,8 +1,8 @@
 import type { Market } from "../../book/market.js";
-import { STALE_DAYS } from "../../domain/bars.js";
+import { STALE_DAYS } from "../../domain/bars/history.js";
 import { daysBetween } from "../../domain/dates.js";
-import { boardLotOf, exchangeOf } from "../../domain/exchanges.js";
 import { counted, formatMoney, formatPercent } from "../../domain/format.js";
+import { boardLotOf, exchangeOf } from "../../domain/listing/exchanges.js";
 import { sum } from "../../domain/statistics.js";
 import { listOf } from "../../domain/text.js";
 import type { Backtest } from "./result.js";

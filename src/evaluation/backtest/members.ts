@@ -1,6 +1,6 @@
 import type { Market } from "../../book/market.js";
 import type { Setting, Strategy } from "../../book/strategy.js";
-import { STALE_DAYS } from "../../domain/bars.js";
+import { STALE_DAYS } from "../../domain/bars/history.js";
 import { daysBetween } from "../../domain/dates.js";
 import { sum } from "../../domain/statistics.js";
 import type { BacktestTerms } from "./options.js";

@@ -4,13 +4,13 @@ import { type MatureOutcome, outcomeKey, type Store } from "../../domain/contrac
 import { dayOf } from "../../domain/dates.js";
 import { CouncilError, parseInput } from "../../domain/errors.js";
 import { lacksData } from "../../domain/lacks.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import { type Forecast, forecastOf } from "../../domain/outcomes/forecast.js";
 import type { Scored } from "../../domain/outcomes/groups.js";
 import type { Outcome } from "../../domain/outcomes/outcome.js";
 import { type Scorecard, scorecardOf } from "../../domain/outcomes/scorecard.js";
 import { scopeSchema } from "../../domain/scope.js";
 import { daySchema } from "../../domain/snapshot/prices.js";
-import { parseTicker } from "../../domain/symbols.js";
 import { alteredNotice } from "../../memory/integrity.js";
 import { withOutcomes } from "./outcomes.js";
 import { noteWeights } from "./weights-note.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { answerSchema } from "../../domain/answer.js";
+import { answerSchema } from "../../domain/record/answer.js";
 import { ask, LONGEST_QUESTION } from "../../evaluation/ask/ask.js";
 import { repeatsOutsideText } from "../../nodes/outside-text.js";
 import { factsOf, outside, toolEvidenceSchema } from "../evidence.js";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { decisionSchema } from "../../domain/decision.js";
 import { CouncilError } from "../../domain/errors.js";
-import { parseTicker } from "../../domain/symbols.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import { evidenceOf, outside, toolEvidenceSchema } from "../evidence.js";
 import { tickerSchema } from "../terms.js";
 import { defineTool, serverStore } from "../tool.js";

@@ -1,5 +1,5 @@
-import { EXCHANGES } from "../../domain/exchanges.js";
-import { majorUnit } from "../../domain/money.js";
+import { EXCHANGES } from "../../domain/listing/exchanges.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import { badFile, quoted } from "./text.js";
 
 type DecimalMark = "." | ",";

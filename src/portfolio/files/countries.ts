@@ -1,4 +1,4 @@
-import { EXCHANGES } from "../../domain/exchanges.js";
+import { EXCHANGES } from "../../domain/listing/exchanges.js";
 import { keyOf } from "./columns.js";
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt", "sv"];

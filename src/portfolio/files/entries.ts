@@ -1,5 +1,5 @@
-import { majorUnit } from "../../domain/money.js";
-import { ISIN } from "../../domain/symbols.js";
+import { majorUnit } from "../../domain/listing/money.js";
+import { ISIN } from "../../domain/listing/symbols.js";
 import { type Amount, currencyIn, isBlank, isCurrency, type ReadAmount, readsAsAmount } from "./amounts.js";
 import { type Header, isCash } from "./columns.js";
 import { countryIn } from "./countries.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseInput } from "../../domain/errors.js";
-import { splitTicker } from "../../domain/symbols.js";
+import { splitTicker } from "../../domain/listing/symbols.js";
 import { amountReader } from "./amounts.js";
 import { headerOf, isCash, isRemark, isTotal } from "./columns.js";
 import { datedBy } from "./days.js";

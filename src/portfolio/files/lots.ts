@@ -1,4 +1,4 @@
-import { splitTicker } from "../../domain/symbols.js";
+import { splitTicker } from "../../domain/listing/symbols.js";
 import { type Amount, isCurrency } from "./amounts.js";
 import { type Header, keyOf } from "./columns.js";
 import { daysIn } from "./days.js";

@@ -1,5 +1,5 @@
 import { exact } from "../../domain/account/ticks.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import { sum } from "../../domain/statistics.js";
 import { amountReader, readsAsAmount } from "./amounts.js";
 import { type Header, headerOf, isRemark, isTotal } from "./columns.js";

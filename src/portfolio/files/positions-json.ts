@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { parseInput } from "../../domain/errors.js";
+import { majorUnit } from "../../domain/listing/money.js";
+import { splitTicker } from "../../domain/listing/symbols.js";
 import { portfolioSchema } from "../../domain/mandate.js";
-import { majorUnit } from "../../domain/money.js";
-import { splitTicker } from "../../domain/symbols.js";
 import { type Amount, amountReader, currencyIn } from "./amounts.js";
 import { headerOf, keyOf } from "./columns.js";
 import { daysIn } from "./days.js";

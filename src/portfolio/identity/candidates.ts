@@ -1,8 +1,8 @@
 import { CouncilError } from "../../domain/errors.js";
-import { suffixesOf } from "../../domain/exchange-codes.js";
-import { EXCHANGES } from "../../domain/exchanges.js";
-import { majorUnit } from "../../domain/money.js";
-import { parseTicker, spell, splitTicker } from "../../domain/symbols.js";
+import { suffixesOf } from "../../domain/listing/exchange-codes.js";
+import { EXCHANGES } from "../../domain/listing/exchanges.js";
+import { majorUnit } from "../../domain/listing/money.js";
+import { parseTicker, spell, splitTicker } from "../../domain/listing/symbols.js";
 import { plainText } from "../../domain/text.js";
 import type { Clues } from "../files/entries.js";
 

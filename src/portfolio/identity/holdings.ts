@@ -1,10 +1,10 @@
 import { exact } from "../../domain/account/ticks.js";
 import { hasCode } from "../../domain/errors.js";
-import { exchangeOf } from "../../domain/exchanges.js";
 import { formatMoney, formatNumber } from "../../domain/format.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
+import { majorUnit, QUOTED_IN_HUNDREDTHS } from "../../domain/listing/money.js";
+import { splitTicker } from "../../domain/listing/symbols.js";
 import type { Portfolio } from "../../domain/mandate.js";
-import { majorUnit, QUOTED_IN_HUNDREDTHS } from "../../domain/money.js";
-import { splitTicker } from "../../domain/symbols.js";
 import { listOf, plainText } from "../../domain/text.js";
 import { labelOf, type WrittenLot } from "../files/lots.js";
 import { badFile, quoted, type Warn } from "../files/text.js";

@@ -1,8 +1,8 @@
 import { CouncilError } from "../../domain/errors.js";
-import { exchangeOf } from "../../domain/exchanges.js";
 import { formatMoney, formatNumber } from "../../domain/format.js";
-import { majorUnit } from "../../domain/money.js";
-import { spell, splitTicker } from "../../domain/symbols.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
+import { majorUnit } from "../../domain/listing/money.js";
+import { spell, splitTicker } from "../../domain/listing/symbols.js";
 import { listOf, plainText } from "../../domain/text.js";
 import type { Clues } from "../files/entries.js";
 import { type Candidates, candidatesFor } from "./candidates.js";

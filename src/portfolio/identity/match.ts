@@ -1,6 +1,6 @@
 import type { Listing } from "../../domain/contracts/market-data.js";
 import { dayOf, daysBetween } from "../../domain/dates.js";
-import { majorUnit, QUOTED_IN_HUNDREDTHS } from "../../domain/money.js";
+import { majorUnit, QUOTED_IN_HUNDREDTHS } from "../../domain/listing/money.js";
 import type { Split } from "../../domain/snapshot/prices.js";
 import type { Clues } from "../files/entries.js";
 import type { ListingLookup } from "./market.js";

@@ -1,6 +1,6 @@
 import { dayOf } from "../../domain/dates.js";
 import { formatNumber } from "../../domain/format.js";
-import { QUOTED_IN_HUNDREDTHS } from "../../domain/money.js";
+import { QUOTED_IN_HUNDREDTHS } from "../../domain/listing/money.js";
 import type { Bar, Split } from "../../domain/snapshot/prices.js";
 import { listOf } from "../../domain/text.js";
 import type { WrittenLot } from "../files/lots.js";

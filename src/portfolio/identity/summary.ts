@@ -1,5 +1,5 @@
-import { exchangeOf } from "../../domain/exchanges.js";
 import { counted, formatMoney, formatNumber } from "../../domain/format.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
 import type { Portfolio } from "../../domain/mandate.js";
 import { sum } from "../../domain/statistics.js";
 import { listOf } from "../../domain/text.js";

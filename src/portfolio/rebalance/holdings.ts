@@ -8,10 +8,10 @@ import {
   withoutValue,
 } from "../../domain/account/valuation.js";
 import type { DataOptions, MarketData } from "../../domain/contracts/market-data.js";
+import { validTicker } from "../../domain/listing/symbols.js";
 import { currenciesIn, type Mandate } from "../../domain/mandate.js";
 import { exchangeRate } from "../../domain/snapshot/prices.js";
 import { sum } from "../../domain/statistics.js";
-import { validTicker } from "../../domain/symbols.js";
 import { listOf } from "../../domain/text.js";
 
 export interface PricedPortfolio extends Holdings, Pick<Funds, "capital" | "balance"> {

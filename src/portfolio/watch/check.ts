@@ -2,7 +2,7 @@ import type { AnalysisSummary, Store } from "../../domain/contracts/store.js";
 import type { Lack } from "../../domain/lacks.js";
 import { positionFacts } from "../../domain/position/facts.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
-import { distinctTriggers, type Precedent, triggersOf } from "../../domain/triggers.js";
+import { distinctTriggers, type Precedent, triggersOf } from "../../domain/watch/triggers.js";
 import type { RunContext } from "../../graph/context.js";
 import { gather } from "../../graph/gather.js";
 import type { AnalyzeOptions } from "../../graph/run.js";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Store } from "../../domain/contracts/store.js";
 import { decisionSchema } from "../../domain/decision.js";
 import { CouncilError } from "../../domain/errors.js";
-import { isAlert, type Trigger } from "../../domain/triggers.js";
+import { isAlert, type Trigger } from "../../domain/watch/triggers.js";
 import { type Lease, takeLease } from "../../memory/lease.js";
 import type { Notice } from "./notice.js";
 

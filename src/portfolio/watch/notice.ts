@@ -4,7 +4,7 @@ import type { Decision } from "../../domain/decision.js";
 import { hashOf } from "../../domain/hash.js";
 import { warningOf } from "../../domain/schools/warning.js";
 import { plainText } from "../../domain/text.js";
-import { isAlert, type Trigger } from "../../domain/triggers.js";
+import { isAlert, type Trigger } from "../../domain/watch/triggers.js";
 
 /** Discord refuses a message of over 2,000 characters. */
 const MAX_TEXT = 1800;

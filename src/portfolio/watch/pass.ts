@@ -1,7 +1,7 @@
 import { type Council, engineOf } from "../../council.js";
 import type { Analysis } from "../../domain/analysis.js";
 import { messageOf } from "../../domain/errors.js";
-import { parseTicker } from "../../domain/symbols.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import { analyzeTogether } from "../batch.js";
 import { mayPass } from "../funding.js";
 import { Pool } from "../pool.js";

@@ -3,7 +3,7 @@ import type { Store } from "../../domain/contracts/store.js";
 import { dayOf } from "../../domain/dates.js";
 import { CouncilError, isInputError } from "../../domain/errors.js";
 import { type Lack, spoilsFigures, whyUnchecked } from "../../domain/lacks.js";
-import type { Trigger } from "../../domain/triggers.js";
+import type { Trigger } from "../../domain/watch/triggers.js";
 import { SHARED_LIMITS } from "../funding.js";
 import type { Entries, WatchNote } from "./note.js";
 import { isSameStance, noticeOf, type Stance } from "./notice.js";

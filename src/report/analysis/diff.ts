@@ -1,5 +1,5 @@
 import type { Analysis } from "../../domain/analysis.js";
-import type { AnalysisDiff, Change } from "../../domain/diff.js";
+import type { AnalysisDiff, Change } from "../../domain/record/diff.js";
 import type { Document, Section } from "../document.js";
 
 function sectionOf(title: string, changes: readonly Change[]): Section {

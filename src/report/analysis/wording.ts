@@ -1,7 +1,7 @@
 import type { CheckStatus } from "../../domain/checks.js";
 import type { Instrument } from "../../domain/dossier.js";
 import { counted, formatMoney, formatNumber } from "../../domain/format.js";
-import { toQuoted } from "../../domain/money.js";
+import { toQuoted } from "../../domain/listing/money.js";
 import type { Action, Claim } from "../../domain/reports.js";
 import type { Usage } from "../../domain/turns.js";
 import type { Figure, Span, Tone } from "../document.js";

@@ -1,4 +1,4 @@
-import { EXCHANGES, exchangeOf } from "../../domain/exchanges.js";
+import { EXCHANGES, exchangeOf } from "../../domain/listing/exchanges.js";
 
 /** By Yahoo's suffix. EODHD lacks Tokyo, India, Singapore and Milan. */
 const VENUES: ReadonlyMap<string, string> = new Map([

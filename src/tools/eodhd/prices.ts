@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { compareDays } from "../../domain/dates.js";
 import { lenient } from "../../domain/lenient.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { Bar, PriceHistory, Split } from "../../domain/snapshot/prices.js";
 import {
   dayField,

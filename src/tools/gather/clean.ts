@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Part, Parts } from "../../domain/contracts/source.js";
 import { compareDays } from "../../domain/dates.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import {
   type Bar,
   daySchema,

@@ -1,4 +1,4 @@
-import { historyOn, type RepairedHistory } from "../../domain/bars.js";
+import { historyOn, type RepairedHistory } from "../../domain/bars/history.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
 import type { Close, PriceHistory, Split } from "../../domain/snapshot/prices.js";

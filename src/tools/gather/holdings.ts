@@ -1,10 +1,10 @@
 import PQueue from "p-queue";
-import { whyNotTrading } from "../../domain/bars.js";
+import { whyNotTrading } from "../../domain/bars/history.js";
 import type { PricedHoldings } from "../../domain/contracts/market-data.js";
 import { CouncilError } from "../../domain/errors.js";
 import type { Lack } from "../../domain/lacks.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import type { HeldListing } from "../../domain/snapshot/snapshot.js";
-import { parseTicker } from "../../domain/symbols.js";
 import type { Histories } from "./histories.js";
 import { gatherRates } from "./markets.js";
 import { lacksIn } from "./outages.js";

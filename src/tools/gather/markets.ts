@@ -1,8 +1,8 @@
 import { daysBetween } from "../../domain/dates.js";
 import { seriesName } from "../../domain/display-names.js";
-import { exchangeOf } from "../../domain/exchanges.js";
 import type { Gap } from "../../domain/facts.js";
 import { explainLacks, type Lack } from "../../domain/lacks.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
 import type { Close, Rates, Series } from "../../domain/snapshot/prices.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { known } from "../fields.js";

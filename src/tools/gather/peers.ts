@@ -1,9 +1,9 @@
 import { CouncilError } from "../../domain/errors.js";
-import { exchangeOf } from "../../domain/exchanges.js";
 import type { Gap } from "../../domain/facts.js";
 import type { Lack } from "../../domain/lacks.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import type { Peer } from "../../domain/snapshot/snapshot.js";
-import { parseTicker } from "../../domain/symbols.js";
 import { listOf } from "../../domain/text.js";
 import { unserved } from "./outages.js";
 import { foundIn, type SourceRequest, type SourceResult, type SourceSet } from "./source-set.js";

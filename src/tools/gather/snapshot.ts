@@ -1,7 +1,7 @@
-import { whyNotTrading } from "../../domain/bars.js";
+import { whyNotTrading } from "../../domain/bars/history.js";
 import type { SnapshotRequest } from "../../domain/contracts/market-data.js";
 import { CouncilError } from "../../domain/errors.js";
-import { exchangeOf } from "../../domain/exchanges.js";
+import { exchangeOf } from "../../domain/listing/exchanges.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { gatherCompany } from "./company.js";
 import { DECADE_DAYS, type Histories, type SourcedHistory } from "./histories.js";

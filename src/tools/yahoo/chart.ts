@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { roundPrice } from "../../domain/bars/history.js";
 import { agreesWithQuote } from "../../domain/bars/quote.js";
-import { roundPrice } from "../../domain/bars.js";
 import type { Query } from "../../domain/contracts/source.js";
 import { dayOf } from "../../domain/dates.js";
-import { lastTradeOf } from "../../domain/exchanges.js";
-import { majorUnit } from "../../domain/money.js";
+import { lastTradeOf } from "../../domain/listing/exchanges.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { Bar, PriceHistory } from "../../domain/snapshot/prices.js";
 import { ENGINE_VERSION } from "../../domain/version.js";
 import { getJson, unreadable } from "./reply.js";

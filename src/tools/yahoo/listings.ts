@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Listing } from "../../domain/contracts/market-data.js";
 import type { Http } from "../../domain/contracts/source.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { YahooCall } from "./client.js";
 import { unreadable } from "./reply.js";
 import { figure, rows, text } from "./wire.js";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Match } from "../../domain/contracts/market-data.js";
 import { daysBetween } from "../../domain/dates.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { OptionChain } from "../../domain/snapshot/company.js";
 import type { Headline } from "../../domain/snapshot/press.js";
 import { instrumentKindOf } from "./chart.js";

@@ -1,4 +1,4 @@
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { Metrics } from "../../domain/snapshot/accounts.js";
 import { dayField, known } from "../fields.js";
 

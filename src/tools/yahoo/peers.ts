@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { issuerKey } from "../../domain/company/issuer.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { YahooCall } from "./client.js";
 import { unreadable } from "./reply.js";
 import type { Summary } from "./summary.js";

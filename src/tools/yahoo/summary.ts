@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Parts } from "../../domain/contracts/source.js";
 import { addDays } from "../../domain/dates.js";
-import { majorUnit } from "../../domain/money.js";
+import { majorUnit } from "../../domain/listing/money.js";
 import type { InsiderTrade, RatingChange } from "../../domain/snapshot/company.js";
 import type { PriceHistory } from "../../domain/snapshot/prices.js";
 import { instrumentKindOf } from "./chart.js";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { engineOf } from "../../council.js";
 import type { Analysis } from "../../domain/analysis.js";
 import { counted, formatMoney } from "../../domain/format.js";
-import { parseTicker } from "../../domain/symbols.js";
+import { parseTicker } from "../../domain/listing/symbols.js";
 import { frameOf } from "../../report/analysis/frame.js";
 import { levelsOf } from "../../report/analysis/price.js";
 import { paragraph, section, table } from "../../report/blocks.js";

@@ -1,10 +1,10 @@
 import { Hono } from "hono";
 import type { Analysis } from "../../domain/analysis.js";
-import { diffRecords } from "../../domain/diff.js";
 import { CouncilError } from "../../domain/errors.js";
 import { areaOf } from "../../domain/facts.js";
 import { counted, formatValue } from "../../domain/format.js";
-import type { AnalysisRecord } from "../../domain/record.js";
+import { diffRecords } from "../../domain/record/diff.js";
+import type { AnalysisRecord } from "../../domain/record/record.js";
 import { spaced } from "../../domain/spelling.js";
 import { capitalised, plainText } from "../../domain/text.js";
 import { diffPage } from "../../report/analysis/diff.js";

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { engineOf } from "../../council.js";
-import { validTicker } from "../../domain/symbols.js";
+import { validTicker } from "../../domain/listing/symbols.js";
 import { aside, paragraph, section, table } from "../../report/blocks.js";
 import { html } from "../../report/render/markup.js";
 import { addressOf, MENU, withQuery } from "../addresses.js";

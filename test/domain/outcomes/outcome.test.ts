@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { EXCHANGES } from "../../../src/domain/exchanges.js";
+import { EXCHANGES } from "../../../src/domain/listing/exchanges.js";
 import { nextClosingDay } from "../../../src/domain/outcomes/closing.js";
 import { forecastOf } from "../../../src/domain/outcomes/forecast.js";
 import { outcomeOf } from "../../../src/domain/outcomes/outcome.js";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { historyOn } from "../../../src/domain/bars.js";
+import { historyOn } from "../../../src/domain/bars/history.js";
 import { addDays } from "../../../src/domain/dates.js";
 import { sessionsOf } from "../../../src/domain/simulation/market.js";
 import { historyOf } from "../../support/sources.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { roundToLots, roundToTick } from "../../../src/domain/account/ticks.js";
-import { consensusOf } from "../../../src/domain/consensus.js";
+import { consensusOf } from "../../../src/domain/panel/consensus.js";
 import { policySchema } from "../../../src/domain/policy/policy.js";
 import { planTrade, stopRange } from "../../../src/domain/trading/plan.js";
 import { proposedSizes } from "../../../src/domain/trading/sizes.js";

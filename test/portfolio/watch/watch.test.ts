@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { createCouncil } from "../../../src/council.js";
-import { recordHash } from "../../../src/domain/record.js";
+import { recordHash } from "../../../src/domain/record/record.js";
 import { inert } from "../../../src/portfolio/watch/notice.js";
 import { watch } from "../../../src/portfolio/watch/watch.js";
 import { scriptedCouncil } from "../../support/scripted-council.js";

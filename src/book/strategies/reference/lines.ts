@@ -1,14 +1,14 @@
 import { exact } from "../../../domain/account/ticks.js";
-import { whyNotTrading } from "../../../domain/bars.js";
+import { whyNotTrading } from "../../../domain/bars/history.js";
 import { dayOf, daysBetween } from "../../../domain/dates.js";
 import { CouncilError } from "../../../domain/errors.js";
 import { formatNumber, formatPercent } from "../../../domain/format.js";
+import { parseTicker } from "../../../domain/listing/symbols.js";
 import { logReturns, SESSIONS_A_YEAR, sma, volatility } from "../../../domain/market/indicators.js";
 import type { Policy } from "../../../domain/policy/policy.js";
 import type { Allocation } from "../../../domain/policy/reference.js";
 import type { Snapshot } from "../../../domain/snapshot/snapshot.js";
 import { deviation } from "../../../domain/statistics.js";
-import { parseTicker } from "../../../domain/symbols.js";
 import { isLackOfData } from "../../market.js";
 import { type Day, policyOf, type Setting, snapshotOf, type Weight } from "../../strategy.js";
 

@@ -2,7 +2,7 @@ import { costRates } from "../../../domain/account/costs.js";
 import { ledgerOf, placed, settle } from "../../../domain/account/ledger.js";
 import { tradesIn } from "../../../domain/account/movements.js";
 import { exact } from "../../../domain/account/ticks.js";
-import { STALE_DAYS } from "../../../domain/bars.js";
+import { STALE_DAYS } from "../../../domain/bars/history.js";
 import { daysBetween } from "../../../domain/dates.js";
 import type { Policy } from "../../../domain/policy/policy.js";
 import { sessionsOf } from "../../../domain/simulation/market.js";

@@ -1,5 +1,5 @@
 import type { Proposal, Quote } from "../../../domain/account/brakes.js";
-import { STALE_DAYS } from "../../../domain/bars.js";
+import { STALE_DAYS } from "../../../domain/bars/history.js";
 import { daysBetween } from "../../../domain/dates.js";
 import { counted } from "../../../domain/format.js";
 import type { Policy } from "../../../domain/policy/policy.js";

@@ -1,7 +1,7 @@
-import type { AnalysisRecord } from "../../record.js";
+import { validTicker } from "../../listing/symbols.js";
+import type { AnalysisRecord } from "../../record/record.js";
 import { exchangeRate } from "../../snapshot/prices.js";
 import { sum } from "../../statistics.js";
-import { validTicker } from "../../symbols.js";
 
 /** The account as a record's mandate and snapshot give it, in the account's currency. */
 export interface AuditedFunds {

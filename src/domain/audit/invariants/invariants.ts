@@ -4,7 +4,7 @@ import { sharesAllowed } from "../../guard-ruling.js";
 import { lacksData } from "../../lacks.js";
 import { DEFAULT_CAPITAL } from "../../mandate.js";
 import { dueLots } from "../../position.js";
-import type { AnalysisRecord } from "../../record.js";
+import type { AnalysisRecord } from "../../record/record.js";
 import { plainText } from "../../text.js";
 import { claimsOf, reportAs, totalUsage } from "../../turns.js";
 import { type Breach, unlessAtMost, unlessEqual } from "./breach.js";

@@ -2,7 +2,7 @@ import { roundToTick } from "../../account/ticks.js";
 import type { Order } from "../../decision.js";
 import { numberOf } from "../../facts.js";
 import { atr } from "../../market/indicators.js";
-import type { AnalysisRecord } from "../../record.js";
+import type { AnalysisRecord } from "../../record/record.js";
 import { median } from "../../statistics.js";
 import { type Breach, unlessAtLeast, unlessAtMost, unlessEqual } from "./breach.js";
 import type { AuditedFunds } from "./funds.js";

@@ -1,5 +1,5 @@
-import { addDays } from "./dates.js";
-import type { Bar } from "./snapshot/prices.js";
+import { addDays } from "../dates.js";
+import type { Bar } from "../snapshot/prices.js";
 
 /** A listing venue, as Yahoo's suffix names it. A source's own currency and zone outrank these. */
 interface Exchange {

@@ -1,5 +1,5 @@
-import type { Dossier } from "./dossier.js";
-import { numberOf } from "./facts.js";
+import type { Dossier } from "../dossier.js";
+import { numberOf } from "../facts.js";
 
 type Feature = readonly [fact: string, usual: number, spread: number, low: string, high: string];
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Agenda } from "./agenda.js";
-import { type Analysis, currentAnalysisSchema, FORMAT } from "./analysis.js";
-import { CouncilError } from "./errors.js";
-import { areaOf, type Fact, type Gap } from "./facts.js";
-import { lacksOf } from "./lacks.js";
-import { RISK_SEATS } from "./reports.js";
+import type { Agenda } from "../agenda.js";
+import { type Analysis, currentAnalysisSchema, FORMAT } from "../analysis.js";
+import { CouncilError } from "../errors.js";
+import { areaOf, type Fact, type Gap } from "../facts.js";
+import { lacksOf } from "../lacks.js";
+import { RISK_SEATS } from "../reports.js";
 
 const reasoned = z.looseObject({ reason: z.string() });
 

@@ -1,4 +1,4 @@
-import { CouncilError } from "./errors.js";
+import { CouncilError } from "../errors.js";
 
 /** A ticker's time in an index. `until` is the day of its removal, and so the first on which it is no member. */
 export interface Spell {

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Analysis } from "./analysis.js";
-import { addDays } from "./dates.js";
-import { hashOf } from "./hash.js";
-import { nextClosingDay } from "./outcomes/closing.js";
-import { forecastOf } from "./outcomes/forecast.js";
-import { outcomeSchema } from "./outcomes/outcome.js";
-import { actionSchema, gradeSchema } from "./reports.js";
+import type { Analysis } from "../analysis.js";
+import { addDays } from "../dates.js";
+import { hashOf } from "../hash.js";
+import { actionSchema, gradeSchema } from "../reports.js";
+import { nextClosingDay } from "./closing.js";
+import { forecastOf } from "./forecast.js";
+import { outcomeSchema } from "./outcome.js";
 
 export const RECORD_FORMAT = "stock-council forward record 1";
 

@@ -1,5 +1,5 @@
-import type { Signal } from "./reports.js";
-import { sum } from "./statistics.js";
+import type { Signal } from "../reports.js";
+import { sum } from "../statistics.js";
 
 const VIEWS = ["bullish", "neutral", "bearish"] as const;
 

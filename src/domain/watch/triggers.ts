@@ -1,18 +1,18 @@
-import { exitsOf } from "./account/exits.js";
-import { addDays, compareDays, daysBetween } from "./dates.js";
-import type { Condition, Order } from "./decision.js";
-import type { Facts } from "./facts.js";
-import { formatMoney, formatPercent } from "./format.js";
-import { hashOf } from "./hash.js";
-import { checkConditions } from "./position/conditions.js";
-import { follow } from "./position/orders.js";
-import { brokenText, exitText } from "./position/wording.js";
-import type { Position } from "./position.js";
-import { nameTokensOf } from "./press/names.js";
-import type { Bar } from "./snapshot/prices.js";
-import type { Snapshot } from "./snapshot/snapshot.js";
-import { deviation } from "./statistics.js";
-import { plainText } from "./text.js";
+import { exitsOf } from "../account/exits.js";
+import { addDays, compareDays, daysBetween } from "../dates.js";
+import type { Condition, Order } from "../decision.js";
+import type { Facts } from "../facts.js";
+import { formatMoney, formatPercent } from "../format.js";
+import { hashOf } from "../hash.js";
+import { checkConditions } from "../position/conditions.js";
+import { follow } from "../position/orders.js";
+import { brokenText, exitText } from "../position/wording.js";
+import type { Position } from "../position.js";
+import { nameTokensOf } from "../press/names.js";
+import type { Bar } from "../snapshot/prices.js";
+import type { Snapshot } from "../snapshot/snapshot.js";
+import { deviation } from "../statistics.js";
+import { plainText } from "../text.js";
 
 /** A reason to analyse a listing again. Later releases may add kinds. */
 export interface Trigger {

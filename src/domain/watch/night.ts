@@ -1,4 +1,4 @@
-import type { Action } from "./reports.js";
+import type { Action } from "../reports.js";
 import type { Trigger } from "./triggers.js";
 
 export type StepName =

@@ -1,4 +1,4 @@
-import { CouncilError } from "./errors.js";
+import { CouncilError } from "../errors.js";
 import type { AnalysisRecord } from "./record.js";
 
 /**

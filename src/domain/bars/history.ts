@@ -1,14 +1,14 @@
-import { allowForDividends } from "./bars/dividends.js";
-import { fillFromQuote, holdToQuote, isConfirmed } from "./bars/quote.js";
-import { repairInversions } from "./bars/rates.js";
-import { type Repair, rescale } from "./bars/repair.js";
-import { repairSpikes } from "./bars/spikes.js";
-import { repairSplits } from "./bars/splits.js";
-import { doubtSteps, dropEarlierListing } from "./bars/steps.js";
-import { repairUnits } from "./bars/units.js";
-import { compareDays, daysBetween } from "./dates.js";
-import type { Gap } from "./facts.js";
-import type { Bar, Doubt, PriceHistory } from "./snapshot/prices.js";
+import { compareDays, daysBetween } from "../dates.js";
+import type { Gap } from "../facts.js";
+import type { Bar, Doubt, PriceHistory } from "../snapshot/prices.js";
+import { allowForDividends } from "./dividends.js";
+import { fillFromQuote, holdToQuote, isConfirmed } from "./quote.js";
+import { repairInversions } from "./rates.js";
+import { type Repair, rescale } from "./repair.js";
+import { repairSpikes } from "./spikes.js";
+import { repairSplits } from "./splits.js";
+import { doubtSteps, dropEarlierListing } from "./steps.js";
+import { repairUnits } from "./units.js";
 
 /** Longer than any exchange's holiday: Taiwan's New Year takes up to twelve days. */
 export const STALE_DAYS = 14;

@@ -1,8 +1,8 @@
-import type { Analysis } from "./analysis.js";
-import { explainGap } from "./facts.js";
-import { formatMoney, formatNumber, formatValue } from "./format.js";
+import type { Analysis } from "../analysis.js";
+import { explainGap } from "../facts.js";
+import { formatMoney, formatNumber, formatValue } from "../format.js";
+import { capitalised } from "../text.js";
 import type { AnalysisRecord } from "./record.js";
-import { capitalised } from "./text.js";
 import { upgrade } from "./upgrade.js";
 
 /** One thing that differs, as a reader would see it. Null is the side on which it is absent. */

@@ -1,4 +1,4 @@
-import type { Claim } from "./reports.js";
+import type { Claim } from "../reports.js";
 
 /** Facts that make one point, whichever of them a sentence quotes. */
 const TOPICS = Object.entries({

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { type Analysis, currentAnalysisSchema } from "./analysis.js";
-import { findingsSchema } from "./facts.js";
-import { hashOf } from "./hash.js";
-import { mandateSchema } from "./mandate.js";
-import { recordedReviewSchema } from "./review.js";
-import { snapshotSchema } from "./snapshot/snapshot.js";
+import { type Analysis, currentAnalysisSchema } from "../analysis.js";
+import { findingsSchema } from "../facts.js";
+import { hashOf } from "../hash.js";
+import { mandateSchema } from "../mandate.js";
+import { recordedReviewSchema } from "../review.js";
+import { snapshotSchema } from "../snapshot/snapshot.js";
 
 /** What a model sent for one call, word for word. When `accepted`, the last of `texts` was used. */
 const replySchema = z.object({

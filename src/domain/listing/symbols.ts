@@ -1,7 +1,7 @@
-import { CouncilError } from "./errors.js";
+import { CouncilError } from "../errors.js";
+import { listOf, plainText } from "../text.js";
 import { BLOOMBERG, FOREIGN_SUFFIXES, PREFIXES } from "./exchange-codes.js";
 import { EXCHANGES } from "./exchanges.js";
-import { listOf, plainText } from "./text.js";
 
 const MAX_LENGTH = 40;
 const CODE = /^[A-Z0-9][A-Z0-9&]*(-[A-Z0-9&]+)*$/;

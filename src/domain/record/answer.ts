@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { currentAnalysisSchema } from "./analysis.js";
-import { factSchema } from "./facts.js";
-import { claimSchema } from "./reports.js";
-import { struckSchema, usageSchema } from "./turns.js";
+import { currentAnalysisSchema } from "../analysis.js";
+import { factSchema } from "../facts.js";
+import { claimSchema } from "../reports.js";
+import { struckSchema, usageSchema } from "../turns.js";
 
 export const knownSchema = z.enum(["yes", "partly", "no"]);
 
