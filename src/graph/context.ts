@@ -2,9 +2,9 @@ import type { LineUp } from "../domain/analysis.js";
 import type { Analyst } from "../domain/contracts/analyst.js";
 import type { Guard } from "../domain/contracts/guard.js";
 import type { MarketData } from "../domain/contracts/market-data.js";
+import type { Models } from "../domain/contracts/models.js";
 import type { Memory, Store } from "../domain/contracts/store.js";
 import type { PolicyInput } from "../domain/policy/policy.js";
-import type { LoadableModels } from "../models/models.js";
 import type { Prompt } from "../nodes/prompts.js";
 import type { Seat } from "../nodes/seat.js";
 import type { CouncilSeats } from "./agenda.js";
@@ -13,7 +13,7 @@ import type { CouncilSeats } from "./agenda.js";
 export interface Seating extends CouncilSeats {
   lineUp: LineUp;
   /** With none, the twins take every seat. */
-  models?: LoadableModels;
+  models?: Models;
   promptOf(seat: Pick<Seat, "name" | "like" | "prompt">): Prompt;
   /** Whether a failed seat is an error, rather than its twin's turn. */
   strict: boolean;

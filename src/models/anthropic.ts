@@ -2,6 +2,7 @@ import { BaseChatModel, type BaseChatModelCallOptions } from "@langchain/core/la
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
 import { z } from "zod";
+import { lenient } from "../domain/lenient.js";
 import { completionOf } from "./chat-model.js";
 import type { Client, ClientSettings, Connection } from "./client.js";
 import { post } from "./post.js";
@@ -11,10 +12,10 @@ import { unboundedSchema } from "./schema.js";
 const TAKES_NO_EFFORT = /^claude-(3|[a-z]+-4(-[015])?(-\d{8})?$)/;
 
 const replySchema = z.object({
-  model: z.string().optional().catch(undefined),
+  model: lenient(z.string()),
   content: z.array(z.object({ text: z.string().default("") })).catch([]),
   stop_reason: z.string().catch(""),
-  usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional().catch(undefined),
+  usage: lenient(z.object({ input_tokens: z.number(), output_tokens: z.number() })),
 });
 
 /** The Messages API as a LangChain model, so that a run's callbacks and traces see each call. */

@@ -1,6 +1,7 @@
 import type { Allowance, Ceiling } from "../domain/contracts/models.js";
-import { CouncilError, hasCode } from "../domain/errors.js";
+import { CouncilError, hasCode, refuseOption } from "../domain/errors.js";
 import { formatMoney } from "../domain/format.js";
+import { sum } from "../domain/statistics.js";
 import { unlessAborted } from "../domain/waiting.js";
 import { costOf, type Price } from "./catalogue.js";
 
@@ -17,9 +18,8 @@ export const isOutOfMoney = (error: unknown): error is CouncilError =>
 /** One run's own budget is spent, which says nothing of the council's other runs. */
 export class RunBudgetError extends CouncilError {}
 
-export const unpriced = (model: string): CouncilError =>
-  new CouncilError(
-    "BAD_OPTION",
+export const refuseUnpriced = (model: string): never =>
+  refuseOption(
     `A budget needs the price of ${model}, which is not known: give it in the "prices" option, or drop the budget.`,
   );
 
@@ -108,10 +108,7 @@ export class Budget implements Ceiling {
   }
 
   private left(): number {
-    return [...this.inFlight.values()].reduce(
-      (left, reserved) => left - reserved,
-      this.limitUsd - this.spent,
-    );
+    return this.limitUsd - this.spent - sum([...this.inFlight.values()]);
   }
 }
 

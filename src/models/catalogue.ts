@@ -1,3 +1,5 @@
+import { dayOf } from "../domain/dates.js";
+
 export type Mode = "quick" | "deep";
 
 /** USD for a million tokens. Thinking is billed as output. */
@@ -97,6 +99,21 @@ export function listPrice(id: string, day: string): Price | undefined {
   const version = ALIASES.get(id) ?? id.replace(SNAPSHOT_SUFFIX, "");
   const row = PRICES.findLast(([listed, , , from]) => listed === version && (from ?? day) <= day);
   return row && { input: row[1], output: row[2] };
+}
+
+/** Today's price of a version of the chosen model. One that the user has `given` comes before the list. */
+export function priceOf(
+  { provider, id }: { provider: string; id: string },
+  version: string,
+  given: Record<string, Price> = {},
+): Price | undefined {
+  const names = [`${provider}:${version}`, version, `${provider}:${id}`, id];
+  const name = names.find((one) => Object.hasOwn(given, one));
+  if (name) return given[name];
+  if (provider === "ollama" || (provider === "openrouter" && id.endsWith(":free")))
+    return { input: 0, output: 0 };
+  // OpenRouter passes on the vendors' prices.
+  return listPrice(version.replace(/^(openai|google)\//, ""), dayOf(Date.now()));
 }
 
 /** The requests a day that Gemini gives a free key, for the models where that is less than a few analyses need. */

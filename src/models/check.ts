@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CouncilError, messageOf } from "../domain/errors.js";
+import { CouncilError, hasCode, messageOf } from "../domain/errors.js";
 import { listOf, plainText } from "../domain/text.js";
 import { unlessAborted } from "../domain/waiting.js";
 import { MODES, type Mode } from "./catalogue.js";
@@ -32,33 +32,20 @@ interface ModelCheck {
   detail: string;
 }
 
-type Finding = Pick<ModelCheck, "ok" | "detail">;
+type Trial = { connection: Connection; signal: AbortSignal };
 
 /** Asks as a seat does: the same client, thinking and cap, and a schema. */
-async function tryModel(
-  provider: ProviderName,
-  id: string,
-  mode: Mode,
-  connection: Connection,
-  signal: AbortSignal,
-): Promise<Finding> {
+async function tryModel(provider: ProviderName, id: string, mode: Mode, { connection, signal }: Trial) {
   const { thinking, maxOutput } = MODES[mode];
   const client = (await PROVIDERS[provider].load())({ id, thinking }, connection);
   const { text } = await client({ ...QUESTION, maxOutput }, { signal });
-  return typeof parseReply(text) === "object"
-    ? { ok: true, detail: `${id} answers.` }
-    : {
-        ok: false,
-        detail: `${id} answers, but not in the JSON that it was asked for: choose a larger model.`,
-      };
+  const ok = typeof parseReply(text) === "object";
+  const but = ok ? "" : ", but not in the JSON that it was asked for: choose a larger model";
+  return { ok, detail: `${id} answers${but}.` };
 }
 
 /** For a server that has no default model, when none is chosen. */
-async function tryServer(
-  provider: ProviderName,
-  connection: Connection,
-  signal: AbortSignal,
-): Promise<Finding> {
+async function tryServer(provider: ProviderName, { connection, signal }: Trial) {
   // OpenRouter lists its models without a key.
   const reply = await post(connection, provider === "openrouter" ? "/key" : "/models", undefined, { signal });
   const ids = listSchema.safeParse(reply).data?.data?.map(({ id }) => plainText(id, 60)) ?? [];
@@ -78,12 +65,13 @@ async function check(
   const setBy = keyVariableOf(provider, env) ?? (env[urlVariable]?.trim() ? urlVariable : undefined);
   const variable = setBy ?? keyVariables[0] ?? urlVariable;
   const about = { name: label, variable, configured: Boolean(setBy ?? chosen) };
-  if (!about.configured) return { ...about, ok: false, detail: `Set ${variable} to seat ${label}'s models.` };
+  const broken = (detail: string): ModelCheck => ({ ...about, ok: false, detail });
+  if (!about.configured) return broken(`Set ${variable} to seat ${label}'s models.`);
   let connection: Connection;
   try {
     connection = connect(provider, env, fetch);
   } catch (error) {
-    return { ...about, ok: false, detail: messageOf(error) };
+    return broken(messageOf(error));
   }
   const id = chosen ?? (connection.server === "vendor" ? parseChoice(provider, mode)?.id : undefined);
   const name = id ? `${provider}:${id}` : label;
@@ -93,26 +81,19 @@ async function check(
     ? `Start the server, or check ${urlVariable}.`
     : "Check the network, or try again later.";
   try {
-    const trying = id
-      ? tryModel(provider, id, mode, connection, signal)
-      : tryServer(provider, connection, signal);
+    const trial = { connection, signal };
+    const trying = id ? tryModel(provider, id, mode, trial) : tryServer(provider, trial);
     return { ...about, ...(await unlessAborted(trying, signal)) };
   } catch (error) {
-    const broken = (detail: string): ModelCheck => ({ ...about, ok: false, detail });
     if (signal.aborted) return broken(`${name} did not answer within ${seconds} s. ${remedy}`);
     const fault = faultOf(error, {
       name,
-      keyVariable: keyVariables.length ? variable : undefined,
       key: connection.key,
+      keyVariable: keyVariables.length ? variable : undefined,
     });
-    if (fault instanceof CouncilError) {
-      const isAddress = !id && fault.code === "UNKNOWN_MODEL";
-      return broken(
-        isAddress
-          ? `${label} has no list of models there: check ${urlVariable}, which mostly ends in /v1.`
-          : fault.message,
-      );
-    }
+    if (!id && hasCode(fault, "UNKNOWN_MODEL"))
+      return broken(`${label} has no list of models there: check ${urlVariable}, which mostly ends in /v1.`);
+    if (fault instanceof CouncilError) return broken(fault.message);
     if (fault.kind !== "throttled")
       return broken(`${name} ${fault.what}.${fault.kind === "rejected" ? "" : ` ${remedy}`}`);
     return { ...about, ok: true, detail: `The key is accepted, but ${name} is at its rate limit for now.` };

@@ -1,5 +1,5 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { CouncilError } from "../domain/errors.js";
+import { refuseOption } from "../domain/errors.js";
 import { plainText } from "../domain/text.js";
 import type { Env } from "../options/variables.js";
 import { MODES, type Mode } from "./catalogue.js";
@@ -27,10 +27,7 @@ export function parseChoice(choice: ModelChoice, mode: Mode): Chosen | undefined
   if (typeof choice !== "string") {
     if (typeof choice?.invoke === "function" && typeof choice._llmType === "function")
       return ownModel(choice);
-    throw new CouncilError(
-      "BAD_OPTION",
-      'A model must be a name such as "gemini", or a LangChain chat model.',
-    );
+    refuseOption('A model must be a name such as "gemini", or a LangChain chat model.');
   }
   if (choice === "rules") return undefined;
   const [, written = "", id] = /^([a-z]+)(?::(\w[\w.:/@+-]{0,199}))?$/.exec(choice) ?? [];
@@ -41,8 +38,7 @@ export function parseChoice(choice: ModelChoice, mode: Mode): Chosen | undefined
   if (id && Object.hasOwn(PROVIDERS, provider)) return { provider: provider as ProviderName, id };
   // A key pasted in the wrong place must not be printed.
   const shown = /^(sk-|AIza)/.test(choice) ? "" : ` "${plainText(choice, 60)}"`;
-  throw new CouncilError(
-    "BAD_OPTION",
+  refuseOption(
     `Bad model${shown}: use rules, gemini, openai, anthropic or PROVIDER:ID, where PROVIDER is one of ${Object.keys(PROVIDERS).join(", ")}.`,
   );
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CouncilError } from "../domain/errors.js";
+import { CouncilError, refuseOption } from "../domain/errors.js";
 import { parseChoice } from "./choice.js";
 import { faultOf } from "./faults.js";
 import { post } from "./post.js";
@@ -38,16 +38,12 @@ export function embedderFor(
   { env, fetch }: Access,
 ): { name: string; embedQuery(text: string): Promise<number[]> } {
   const chosen = parseChoice(DEFAULTS.get(choice) ?? choice, "quick");
-  if (!chosen || chosen.own) {
-    throw new CouncilError("BAD_OPTION", "Bad embedder: use gemini, openai or PROVIDER:ID.");
-  }
+  if (!chosen || chosen.own) refuseOption("Bad embedder: use gemini, openai or PROVIDER:ID.");
   const { provider, id } = chosen;
-  if (provider === "anthropic") {
-    throw new CouncilError(
-      "BAD_OPTION",
+  if (provider === "anthropic")
+    refuseOption(
       "Anthropic has no embeddings. Drop the embedder, and similar cases are found by their facts; or use gemini, openai or ollama:ID.",
     );
-  }
   const name = `${provider}:${id}`;
   const connection = connect(provider, env, fetch);
   return {

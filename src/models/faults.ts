@@ -17,11 +17,7 @@ export interface Fault {
 }
 
 /** The model that was asked, as an error should name it. */
-export interface Target {
-  name: string;
-  keyVariable?: string;
-  key?: string;
-}
+type Target = { name: string; keyVariable?: string; key?: string };
 
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key|MODEL_AUTHENTICATION/i;
 const NO_QUOTA =

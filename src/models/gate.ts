@@ -1,13 +1,11 @@
 import PQueue from "p-queue";
 import type { Pacer } from "../domain/contracts/store.js";
-import { sleep } from "./waiting.js";
-
-interface RateLimit {
-  requestsPerMinute?: number;
-  concurrency?: number;
-}
+import { sleep } from "../domain/waiting.js";
 
 type Turn = { signal: AbortSignal; ticket: number; retries: number; moot: () => boolean };
+
+/** A request's timeout, the most requests that were ever in flight beside it, and how many of those have been answered. */
+type Wait = { timer: NodeJS.Timeout; others: number; answered: number };
 
 /** What was learnt from a 429 is forgotten after this long without another. */
 const MEMORY_MS = 180_000;
@@ -15,6 +13,9 @@ const EASING = 0.9;
 
 /** One provider's limits on requests in flight and on their rate. With none set and no 429, nothing waits. */
 export class Gate {
+  /** How many times one of its models has used up its retries. */
+  outages = 0;
+  private readonly waits = new Set<Wait>();
   private readonly slots: PQueue;
   private readonly turnstile = new PQueue({ concurrency: 1 });
   private readonly setIntervalMs: number;
@@ -26,7 +27,7 @@ export class Gate {
 
   constructor(
     private readonly provider: string,
-    limit: RateLimit,
+    limit: { requestsPerMinute?: number; concurrency?: number } = {},
     private readonly pacer?: Pacer,
   ) {
     this.slots = new PQueue({ concurrency: limit.concurrency ?? Number.POSITIVE_INFINITY });
@@ -45,6 +46,24 @@ export class Gate {
       } else this.noteStart();
       return request();
     }, place);
+  }
+
+  /**
+   * Times a request. A server that `queues` works on one at a time, so each answer starts the others' time again,
+   * as often as there can have been a request ahead of them.
+   */
+  timeout(ms: number, queues: boolean): { signal: AbortSignal; end(): void } {
+    const controller = new AbortController();
+    const own = { timer: setTimeout(() => controller.abort(), ms), others: 0, answered: 0 };
+    if (queues) this.waits.add(own);
+    for (const wait of this.waits) wait.others = Math.max(wait.others, this.waits.size - 1);
+    const end = (): void => {
+      clearTimeout(own.timer);
+      this.waits.delete(own);
+      if (controller.signal.aborted) return;
+      for (const wait of this.waits) if (wait.answered++ < wait.others) wait.timer.refresh();
+    };
+    return { signal: controller.signal, end };
   }
 
   /** After a 429: holds every request for the delay, then spaces them further apart. */

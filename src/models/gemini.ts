@@ -10,16 +10,13 @@ import { openSchema } from "./schema.js";
 
 const count = z.number().nonnegative().catch(0);
 const partSchema = z.object({ text: lenient(z.string()), thought: lenient(z.boolean()) });
+const candidateSchema = z.object({
+  content: lenient(z.object({ parts: z.array(partSchema) })),
+  finishReason: lenient(z.string()),
+});
 
 const replySchema = z.object({
-  candidates: lenient(
-    z.array(
-      z.object({
-        content: lenient(z.object({ parts: z.array(partSchema) })),
-        finishReason: lenient(z.string()),
-      }),
-    ),
-  ),
+  candidates: lenient(z.array(candidateSchema)),
   promptFeedback: lenient(z.object({ blockReason: z.string() })),
   usageMetadata: lenient(
     z.object({ promptTokenCount: count, candidatesTokenCount: count, thoughtsTokenCount: count }),
@@ -31,16 +28,12 @@ function replyIn(body: object): AIMessage {
   const { candidates, promptFeedback, usageMetadata: usage, modelVersion } = replySchema.parse(body);
   const { content, finishReason = "" } = candidates?.[0] ?? {};
   const refused = promptFeedback || /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII/.test(finishReason);
-  const finish_reason = refused
-    ? "refusal"
-    : /MAX_TOKENS|CONTINUATION/.test(finishReason)
-      ? "length"
-      : "stop";
+  const ended = /MAX_TOKENS|CONTINUATION/.test(finishReason) ? "length" : "stop";
   const input_tokens = usage?.promptTokenCount ?? 0;
   const output_tokens = usage ? usage.candidatesTokenCount + usage.thoughtsTokenCount : 0;
   return new AIMessage({
     content: (content?.parts ?? []).map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
-    response_metadata: { model_name: modelVersion, finish_reason },
+    response_metadata: { model_name: modelVersion, finish_reason: refused ? "refusal" : ended },
     usage_metadata: usage && { input_tokens, output_tokens, total_tokens: input_tokens + output_tokens },
   });
 }

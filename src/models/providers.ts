@@ -1,4 +1,4 @@
-import { CouncilError } from "../domain/errors.js";
+import { refuseOption } from "../domain/errors.js";
 import { isLoopback } from "../http/dispatcher.js";
 import type { Env, VariableName } from "../options/variables.js";
 import type { Client, ClientSettings, Connection } from "./client.js";
@@ -97,22 +97,15 @@ export function connect(name: ProviderName, env: Env, send: typeof fetch | undef
   const variable = keyVariableOf(name, env);
   const key = variable && env[variable]?.trim();
   const address = (urlVariable && env[urlVariable]?.trim().replace(/\/+$/, "")) || undefined;
-  if (!key && !address && keyVariables.length) {
-    throw new CouncilError("BAD_OPTION", `${label} needs a key: set ${keyVariables.join(" or ")}.`);
-  }
-  if (key && /[^!-~]/.test(key)) {
-    throw new CouncilError(
-      "BAD_OPTION",
-      `${variable} holds a character that no key has: copy the key again.`,
-    );
-  }
+  if (!key && !address && keyVariables.length)
+    refuseOption(`${label} needs a key: set ${keyVariables.join(" or ")}.`);
+  if (key && /[^!-~]/.test(key))
+    refuseOption(`${variable} holds a character that no key has: copy the key again.`);
   const baseUrl = urlFor(address);
-  if (!/^https?:\/\/[^@]+$/.test(baseUrl) || !URL.canParse(baseUrl)) {
-    throw new CouncilError(
-      "BAD_OPTION",
+  if (!/^https?:\/\/[^@]+$/.test(baseUrl) || !URL.canParse(baseUrl))
+    refuseOption(
       `${urlVariable} must be an address such as http://localhost:8000/v1, with no password in it.`,
     );
-  }
   return {
     baseUrl,
     server: serverAt(name, new URL(baseUrl)),

@@ -72,6 +72,8 @@ export interface Models {
    * can mend: a wrong key, an unknown model, a spent quota or budget, an abort.
    */
   ask<Value>(call: ModelCall<Value>): Promise<ModelAnswer<Value>>;
+  /** Starts to load the seats' clients. One that fails to load fails the call that needs it. */
+  preload?(): void;
   /** The next place in line. */
   ticket?(): Ticket;
   /** USD for one typical call of a seat: 0 for a twin, and null when its model's price is not known. */
