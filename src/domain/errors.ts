@@ -58,6 +58,9 @@ export function refuseOption(message: string): never {
   throw new CouncilError("BAD_OPTION", message);
 }
 
+/** Whatever was thrown, as an `Error`. */
+export const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)));
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -45,13 +45,11 @@ export async function checkData(tonight: Tonight): Promise<string> {
   const stride = Math.ceil(universe.length / SAMPLE);
   const sample = distinctTickers([...held, ...universe.filter((_, at) => at % stride === 0)]);
 
-  const pool = new Pool<{ ticker: string; stale?: string }>({ signal: run.signal });
-  const readings = pool.inOrder(sample, (ticker) =>
-    pool.run(ticker, async (signal) => {
-      const { bars } = await engineOf(council).data.prices(parseTicker(ticker), { signal });
-      return { ticker, stale: whyNotTrading(bars, dayOf(Date.now())) };
-    }),
-  );
+  const pool = new Pool({ signal: run.signal });
+  const readings = pool.map(sample, async (ticker, signal) => {
+    const { bars } = await engineOf(council).data.prices(parseTicker(ticker), { signal });
+    return { ticker, stale: whyNotTrading(bars, dayOf(Date.now())) };
+  });
   const faults: string[] = [];
   let current = 0;
   for await (const one of readings) {

@@ -1,7 +1,8 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { type Council, engineOf } from "../council.js";
 import { commitmentOf } from "../domain/account/commitments.js";
 import type { Analysis } from "../domain/analysis.js";
-import { CouncilError, hasCode, parseInput } from "../domain/errors.js";
+import { CouncilError, hasCode, parseInput, refuseOption } from "../domain/errors.js";
 import type { CouncilEvent } from "../domain/events.js";
 import { boardLotOf, exchangeOf } from "../domain/listing/exchanges.js";
 import { validTicker } from "../domain/listing/symbols.js";
@@ -12,7 +13,7 @@ import type { Engine } from "../engine.js";
 import type { AnalyzeOptions } from "../graph/run.js";
 import { isOutOfMoney } from "../models/budget.js";
 import { refuseReading } from "../options/reading.js";
-import { Drafts, packed } from "./drafts.js";
+import { Drafts } from "./drafts.js";
 import { Funding, mayPass } from "./funding.js";
 import { asList, type Failure, type PoolOptions } from "./pool.js";
 
@@ -39,10 +40,8 @@ export function checkListingTerms(tickers: readonly string[], options: BatchOpti
   };
   const lotFits = boardLot === undefined || (boardLot === 1 && tickers.every(inSingleShares));
   if (tickers.length < 2 || (lotFits && foreignRevenue === undefined)) return;
-  throw new CouncilError(
-    "BAD_OPTION",
-    `A ${lotFits ? "share of foreign revenue" : "board lot"} belongs to one listing. Give it with one ticker, or leave it out.`,
-  );
+  const term = lotFits ? "share of foreign revenue" : "board lot";
+  refuseOption(`A ${term} belongs to one listing. Give it with one ticker, or leave it out.`);
 }
 
 /**
@@ -63,6 +62,13 @@ export async function* analyzeMany(
   yield* analyzeTogether(engineOf(council), tickers, options);
 }
 
+/** A result, compressed to about a fifth of its size while it waits for the rest of a long list. */
+function packed(result: BatchResult): () => BatchResult {
+  if ("error" in result) return () => result;
+  const bytes = Buffer.from(deflateRawSync(JSON.stringify(result), { level: 1 }));
+  return () => JSON.parse(inflateRawSync(bytes).toString());
+}
+
 /** As `analyzeMany`, with room also kept back for `unchecked` listings, which might have been on the list. */
 export async function* analyzeTogether(
   engine: Engine,
@@ -74,12 +80,8 @@ export async function* analyzeTogether(
   checkListingTerms(unfinished, options);
   const drafts = new Drafts(engine, options);
   const waiting: (() => BatchResult)[] = [];
-  const { policy } = parseInput(
-    mandateSchema,
-    { policy: mergePolicies(engine.policy, options.policy) },
-    "option",
-  );
-  const funding = new Funding<number>(policy);
+  const policy = mergePolicies(engine.policy, options.policy);
+  const funding = new Funding<number>(parseInput(mandateSchema, { policy }, "option").policy);
   let stop: { error: unknown } | undefined;
 
   try {
@@ -88,7 +90,7 @@ export async function* analyzeTogether(
       if ("analysis" in result) funding.add(waiting.length, result.analysis);
       else if (mayPass(result)) funding.miss(result.ticker);
       if (!waiting.length && !("analysis" in result && commitmentOf(result.analysis))) yield result;
-      else waiting.push("error" in result ? () => result : packed(result));
+      else waiting.push(packed(result));
     }
   } catch (error) {
     stop = { error };
@@ -100,7 +102,7 @@ export async function* analyzeTogether(
   await funding.share(async (at, others) => {
     const draft = (waiting[at] as () => Analysed)();
     const result = await drafts.settle(draft, others);
-    waiting[at] = "error" in result ? () => result : packed(result);
+    waiting[at] = packed(result);
     return ("error" in result ? draft : result).analysis;
   });
   for (const result of waiting) yield result();

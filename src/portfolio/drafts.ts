@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { commitmentOf } from "../domain/account/commitments.js";
 import { CouncilError } from "../domain/errors.js";
 import type { CouncilEvent } from "../domain/events.js";
@@ -7,7 +6,7 @@ import type { OtherOrders } from "../domain/mandate.js";
 import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Engine } from "../engine.js";
 import { splitConfig } from "../graph/config.js";
-import { gather, type RunInput } from "../graph/gather.js";
+import { gather } from "../graph/gather.js";
 import type { RunRequest } from "../graph/run.js";
 import { settleRun } from "../graph/settle.js";
 import { pack, unpack } from "../memory/packing.js";
@@ -16,13 +15,7 @@ import type { Analysed, BatchOptions, BatchResult } from "./batch.js";
 import { Pool } from "./pool.js";
 import { ReadAhead } from "./read-ahead.js";
 
-/** JSON, compressed to about a fifth of its size while it waits for the rest of a long list. */
-export function packed<Value>(value: Value): () => Value {
-  const bytes = Buffer.from(deflateRawSync(JSON.stringify(value), { level: 1 }));
-  return () => JSON.parse(inflateRawSync(bytes).toString());
-}
-
-/** The same for a record, whose index is not copied, since the listings of one market share it. */
+/** A record, compressed while it waits. Its index is not copied, since the listings of one market share it. */
 function packedRecord(record: AnalysisRecord): () => AnalysisRecord {
   const { index } = record.snapshot;
   const bytes = pack({ ...record, snapshot: { ...record.snapshot, index: undefined } });
@@ -46,44 +39,40 @@ export class Drafts {
 
   /** Yields in the order given. `accountFor` gives a ticker its own part of a portfolio that is already valued. */
   async *analyze(
-    tickers: Iterable<string>,
+    tickers: readonly string[],
     accountFor?: (ticker: string) => Pick<BatchOptions, "portfolio"> & Pick<RunRequest, "terms">,
   ): AsyncGenerator<BatchResult> {
     // One id in a trace cannot serve every run.
     const { concurrency, onDone, onEvent, runId: _runId, ...options } = this.options;
-    const pool = new Pool<Analysed>({ concurrency, onDone, signal: options.signal });
+    const pool = new Pool({ concurrency, onDone, signal: options.signal });
     const askedAt = performance.now();
-    const ahead = new ReadAhead<RunInput>(pool.concurrency, () => pool.stopped);
-    yield* pool.inOrder(tickers, (ticker) => {
-      const asked = () => {
-        const { terms, ...own } = accountFor?.(ticker) ?? {};
-        return { terms, options: { ...options, ...own } };
-      };
-      const place = ahead.join(async () => {
-        const { terms, options: given } = asked();
-        return gather(this.engine, ticker, splitConfig(given).options, { signal: pool.signal }, terms);
-      });
-      return pool.run(ticker, async (stop) => {
-        place.enter();
-        try {
-          const result = await this.engine.run({
-            ticker,
-            ...asked(),
-            gathered: place.take,
-            stop,
-            askedAt,
-            budget: this.budget,
-            holdPurchase: (record) => this.records.set(record.analysis.id, packedRecord(record)),
-            onEvent(event) {
-              if (event.type === "facts") place.leave();
-              if (event.type !== "analysis" || !commitmentOf(event.analysis)) onEvent?.(ticker, event);
-            },
-          });
-          return { ticker, ...result };
-        } finally {
-          place.leave();
-        }
-      });
+    const requestFor = (ticker: string) => {
+      const { terms, ...own } = accountFor?.(ticker) ?? {};
+      return { ticker, terms, options: { ...options, ...own } };
+    };
+    const ahead = new ReadAhead([...tickers], pool, async (ticker) => {
+      const { terms, options: given } = requestFor(ticker);
+      return gather(this.engine, ticker, splitConfig(given).options, { signal: pool.signal }, terms);
+    });
+    yield* pool.map(tickers, async (ticker, stop) => {
+      const { take, leave } = ahead.enter();
+      try {
+        const result = await this.engine.run({
+          ...requestFor(ticker),
+          gathered: take,
+          stop,
+          askedAt,
+          budget: this.budget,
+          holdPurchase: (record) => this.records.set(record.analysis.id, packedRecord(record)),
+          onEvent(event) {
+            if (event.type === "facts") leave();
+            if (event.type !== "analysis" || !commitmentOf(event.analysis)) onEvent?.(ticker, event);
+          },
+        });
+        return { ticker, ...result };
+      } finally {
+        leave();
+      }
     });
   }
 
@@ -100,13 +89,8 @@ export class Drafts {
       if (!record)
         throw new CouncilError("STORE_FAILED", `The stored analysis of ${ticker} is gone. Try again.`);
       records.delete(analysis.id);
-      const settled = await settleRun(
-        engine,
-        { record, reused, fresh: options.fresh },
-        others,
-        emit,
-        options.signal,
-      );
+      const draft = { record, reused, fresh: options.fresh };
+      const settled = await settleRun(engine, draft, others, emit, options.signal);
       emit({ type: "analysis", ...settled });
       return { ticker, ...settled };
     } catch (error) {

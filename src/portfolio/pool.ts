@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import PQueue from "p-queue";
 import { z } from "zod";
-import { CouncilError, hasCode, parseInput } from "../domain/errors.js";
+import { asError, CouncilError, hasCode, parseInput, refuseOption } from "../domain/errors.js";
 import { isOutOfMoney } from "../models/budget.js";
-import { turnstile } from "./turnstile.js";
 
 /** A ticker that could not be judged. */
 export interface Failure {
@@ -19,7 +19,8 @@ export interface PoolOptions {
   onDone?(ticker: string): void;
 }
 
-const DEFAULT_CONCURRENCY = 4;
+export const concurrencySchema = z.int().min(1).max(500).default(4);
+
 const LEAST_LOOKAHEAD = 32;
 
 /** Faults that the next ticker would meet as well. */
@@ -35,32 +36,25 @@ const FATAL = [
 
 /** A string is iterable too, and would be read as a ticker for each letter. */
 export function asList(tickers: Iterable<string>): Iterable<string> {
-  if (typeof tickers === "object" && Symbol.iterator in Object(tickers)) return tickers;
-  throw new CouncilError("BAD_OPTION", 'Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
+  const isList = typeof tickers === "object" && Symbol.iterator in Object(tickers);
+  return isList ? tickers : refuseOption('Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
 }
 
-/** Undefined when the pool stopped first. */
-type Outcome<Result> = Promise<Result | Failure | undefined>;
+type Work<Result> = (ticker: string, signal: AbortSignal) => Promise<Result>;
 
 /** Runs work on tickers, a few at a time, and stops it all at the first fault that is not one ticker's own. */
-export class Pool<Result> {
-  private readonly queue: PQueue;
-  private readonly admit = turnstile();
-  private readonly stopping = new AbortController();
+export class Pool {
+  readonly concurrency: number;
   /** Fires when the pool stops. */
   readonly signal: AbortSignal;
-  private readonly onDone: PoolOptions["onDone"];
+  private readonly stopping = new AbortController();
+  private lastStart = Promise.resolve();
   private fatal?: CouncilError;
 
-  constructor({ concurrency = DEFAULT_CONCURRENCY, signal, onDone }: PoolOptions) {
-    this.onDone = onDone;
-    this.queue = new PQueue({ concurrency: parseInput(z.int().min(1).max(500), concurrency, "concurrency") });
-    this.signal = AbortSignal.any([this.stopping.signal, ...(signal ? [signal] : [])]);
+  constructor(private readonly options: PoolOptions) {
+    this.concurrency = parseInput(concurrencySchema, options.concurrency, "concurrency");
+    this.signal = AbortSignal.any([this.stopping.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, this.signal);
-  }
-
-  get concurrency(): number {
-    return this.queue.concurrency;
   }
 
   /** True once no more work will begin. */
@@ -68,43 +62,21 @@ export class Pool<Result> {
     return this.fatal !== undefined || this.signal.aborted;
   }
 
-  run(ticker: string, work: (signal: AbortSignal) => Promise<Result>): Outcome<Result> {
-    return this.queue.add(async () => {
-      if (!this.stopped) await this.admit();
-      if (this.stopped) return undefined;
-      try {
-        return await work(this.signal);
-      } catch (error) {
-        if (this.signal.aborted) return undefined;
-        if (!hasCode(error, ...FATAL))
-          return { ticker, error: error instanceof Error ? error : new Error(String(error)) };
-        this.fatal ??= error;
-        // Calls in flight are paid for. With the money gone, each run ends by itself at its next call.
-        if (!isOutOfMoney(error)) this.stopping.abort();
-        return undefined;
-      } finally {
-        if (!this.stopped) this.onDone?.(ticker);
-      }
-    });
-  }
-
   /**
-   * The outcomes in the tickers' order. Work runs a bounded way ahead of the reader, so that a slow ticker
-   * stalls no other and a long list takes no more memory than a short one.
+   * Work begins, and its outcomes come, in the tickers' order. It runs a bounded way ahead of the reader, so that a
+   * slow ticker stalls no other and a long list takes no more memory than a short one.
    */
-  async *inOrder(
-    tickers: Iterable<string>,
-    start: (ticker: string) => Outcome<Result>,
-  ): AsyncGenerator<Result | Failure> {
+  async *map<Result>(tickers: Iterable<string>, work: Work<Result>): AsyncGenerator<Result | Failure> {
+    const queue = new PQueue({ concurrency: this.concurrency });
     const waiting = asList(tickers)[Symbol.iterator]();
-    const ahead: Outcome<Result>[] = [];
-    const lookahead = Math.max(LEAST_LOOKAHEAD, this.queue.concurrency * 4);
+    const ahead: Promise<Result | Failure | undefined>[] = [];
+    const lookahead = Math.max(LEAST_LOOKAHEAD, this.concurrency * 4);
     try {
       for (;;) {
         while (ahead.length < lookahead && !this.stopped) {
           const next = waiting.next();
           if (next.done) break;
-          ahead.push(start(next.value));
+          ahead.push(queue.add(() => this.run(next.value, work)));
         }
         if (!ahead.length) break;
         const outcome = await ahead.shift();
@@ -115,7 +87,29 @@ export class Pool<Result> {
     } finally {
       // A reader who stops early must not go on paying for the rest.
       this.stopping.abort();
-      await this.queue.onIdle();
+      await queue.onIdle();
+    }
+  }
+
+  /** Undefined when the pool stopped first. */
+  private async run<Result>(ticker: string, work: Work<Result>): Promise<Result | Failure | undefined> {
+    if (this.stopped) return undefined;
+    // Runs that start together stay in step: all want the processor at once, and then all wait for a model. So each
+    // starts in its own turn of the event loop, which also lets in Ctrl-C and timers, as cached data never would.
+    this.lastStart = this.lastStart.then(() => nextTurn());
+    await this.lastStart;
+    if (this.stopped) return undefined;
+    try {
+      return await work(ticker, this.signal);
+    } catch (error) {
+      if (this.signal.aborted) return undefined;
+      if (!hasCode(error, ...FATAL)) return { ticker, error: asError(error) };
+      this.fatal ??= error;
+      // Calls in flight are paid for. With the money gone, each run ends by itself at its next call.
+      if (!isOutOfMoney(error)) this.stopping.abort();
+      return undefined;
+    } finally {
+      if (!this.stopped) this.options.onDone?.(ticker);
     }
   }
 }

@@ -1,67 +1,53 @@
 import { idle } from "../http/idle.js";
-
-/** A run's place in the line. */
-interface QueuePlace<Data> {
-  /** Its run begins. */
-  enter(): void;
-  /** Its data, if that was asked for ahead. It is given once, so that it is not kept for the length of the run. */
-  take(): Promise<Data> | undefined;
-  /** Its run has its data, or has ended. */
-  leave(): void;
-}
-
-interface Entry<Data> {
-  gather(): Promise<Data>;
-  data?: Promise<Data>;
-}
+import type { Pool } from "./pool.js";
 
 /**
  * Gathers for the runs that are next in line while those under way wait for their models: one at a time, at most
- * `most` ahead, and only while no run is gathering for itself, so the sources are asked no harder than without it.
+ * as many ahead as run at once, and only while no run is gathering for itself, so the sources are asked no harder.
  */
 export class ReadAhead<Data> {
-  private readonly line = new Set<Entry<Data>>();
+  /** The data of the first few that are `waiting`. */
+  private readonly ahead: Promise<Data>[] = [];
   private readonly gathering = new Set<object>();
   private reading = false;
 
   constructor(
-    private readonly most: number,
-    private readonly isStopped: () => boolean,
+    private readonly waiting: string[],
+    private readonly pool: Pool,
+    private readonly gather: (ticker: string) => Promise<Data>,
   ) {}
 
-  join(gather: () => Promise<Data>): QueuePlace<Data> {
-    const entry: Entry<Data> = { gather };
-    this.line.add(entry);
+  /**
+   * The next run begins. `take` gives its data once, if that was asked for ahead, so that it is not kept for the
+   * length of the run. The run calls `leave` when it has its data, or has ended.
+   */
+  enter(): { take(): Promise<Data> | undefined; leave(): void } {
+    this.waiting.shift();
+    const own = this.ahead.splice(0, 1);
+    this.gathering.add(own);
     return {
-      enter: () => {
-        this.line.delete(entry);
-        this.gathering.add(entry);
-      },
-      take: () => {
-        const { data } = entry;
-        entry.data = undefined;
-        return data;
-      },
+      take: () => own.pop(),
       leave: () => {
-        if (this.gathering.delete(entry) && !this.reading) void this.read();
+        if (this.gathering.delete(own) && !this.reading) void this.read();
       },
     };
   }
 
-  private next(): Entry<Data> | undefined {
-    if (this.gathering.size || this.isStopped()) return undefined;
-    return [...this.line].slice(0, this.most).find(({ data }) => !data);
+  private next(): string | undefined {
+    const isFree = !this.gathering.size && !this.pool.stopped && this.ahead.length < this.pool.concurrency;
+    return isFree ? this.waiting[this.ahead.length] : undefined;
   }
 
   private async read(): Promise<void> {
     this.reading = true;
-    while (this.next()) {
+    while (this.next() !== undefined) {
       await idle();
-      const entry = this.next();
-      if (!entry) break;
-      entry.data = entry.gather();
+      const ticker = this.next();
+      if (ticker === undefined) break;
+      const data = this.gather(ticker);
+      this.ahead.push(data);
       // A failure is its own run's to report.
-      await entry.data.catch(() => undefined);
+      await data.catch(() => undefined);
     }
     this.reading = false;
   }

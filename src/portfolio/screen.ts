@@ -107,15 +107,13 @@ export async function screen(
   const panel = members[0] && { schools: [members[0].school], personas: whole.options.personas?.slice() };
   const engine = { ...whole, added, lineUp: { ...whole.lineUp, panel } };
   const factsOf = new Map<ScreenRow, Facts>();
-  const pool = new Pool<ScreenRow>({ concurrency, signal, onDone });
-  const outcomes = pool.inOrder(distinctTickers(tickers), (ticker) =>
-    pool.run(ticker, async (signal) => {
-      const { dossier } = await gather(engine, ticker, options, { signal, scope: "accounts" });
-      const row = rowOf(dossier);
-      if (panel) factsOf.set(row, dossier.facts);
-      return row;
-    }),
-  );
+  const pool = new Pool({ concurrency, signal, onDone });
+  const outcomes = pool.map(distinctTickers(tickers), async (ticker, signal) => {
+    const { dossier } = await gather(engine, ticker, options, { signal, scope: "accounts" });
+    const row = rowOf(dossier);
+    if (panel) factsOf.set(row, dossier.facts);
+    return row;
+  });
   const screening: Screening = { ...(panel && { by }), rows: [], failures: [] };
   for await (const outcome of outcomes) {
     if ("error" in outcome) screening.failures.push(unjudged(outcome));

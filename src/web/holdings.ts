@@ -26,13 +26,11 @@ export async function checkHoldings(
   portfolio: Portfolio,
   options: PoolOptions,
 ): Promise<void> {
-  const pool = new Pool<HoldingsCheck["holdings"][number]>(options);
-  const checks = pool.inOrder(tickersIn(portfolio), (ticker) =>
-    pool.run(ticker, async (signal) => {
-      const { symbol, alerts, lacks } = await checkPosition(council, ticker, { portfolio, signal });
-      return { symbol, alerts, unchecked: lacks.length ? whyUnchecked(lacks) : undefined };
-    }),
-  );
+  const pool = new Pool(options);
+  const checks = pool.map(tickersIn(portfolio), async (ticker, signal) => {
+    const { symbol, alerts, lacks } = await checkPosition(council, ticker, { portfolio, signal });
+    return { symbol, alerts, unchecked: lacks.length ? whyUnchecked(lacks) : undefined };
+  });
   const holdings: HoldingsCheck["holdings"] = [];
   for await (const check of checks) {
     if (!("error" in check)) holdings.push(check);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { commitmentOf, otherOrdersFor, placeOf } from "../domain/account/commitments.js";
 import { type Analysis, asReused } from "../domain/analysis.js";
-import type { Notes, Store } from "../domain/contracts/store.js";
+import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Engine } from "../engine.js";
@@ -15,33 +15,14 @@ export function reserveId(): string {
   return `${randomBytes(8).toString("hex").slice(1)}a`;
 }
 
-type Stored = Engine & { store: Store };
-
-/** Cuts a purchase to the room that its batch has left, puts it to the guards, and stores it. */
-async function fund(
-  engine: Engine,
-  notes: Notes,
-  place: BatchPlace,
-  draft: Draft,
-  signal?: AbortSignal,
-): Promise<Analysis> {
-  const listing = placeOf(draft.record.analysis);
-  // A guard may answer otherwise when it is asked again, so what is stored is the very order that was reserved.
-  let final = draft;
-  await reserveRoom(notes, place, async (reserved) => {
-    final = await finalOf(engine, draft, otherOrdersFor(listing, reserved), signal);
-    return commitmentOf(final.record.analysis);
-  });
-  return (await keep(engine, final, () => {})).analysis;
-}
-
 /**
- * A job's analysis as it was saved, under the job's id unless it was reused.
+ * A job's analysis as it was saved, under the job's id unless it was reused. A purchase is first cut to the room
+ * that its batch has left, and put to the guards.
  *
  * @throws As `analyze` does, and `STORE_FAILED` when the analysis could not be saved.
  */
 export async function analyzeOnce(
-  engine: Stored,
+  engine: Engine & { store: Store },
   place: BatchPlace,
   ticker: string,
   options: AnalyzeOptions,
@@ -55,15 +36,22 @@ export async function analyzeOnce(
   let { analysis, reused } = await engine.run({ ticker, options, id, holdPurchase });
   if (reused && analysis.id === id) return analysis;
   const record = commitmentOf(analysis) && (made ?? (await store.get(analysis.id)));
-  if (record)
-    analysis = await fund(
-      engine,
-      store.notes,
-      place,
-      { record, reused, fresh: options.fresh, id },
-      options.signal,
-    );
-  const saved = (await store.get(place.job)) ?? (await store.get(analysis.id));
+  if (record) {
+    const draft: Draft = { record, reused, fresh: options.fresh, id };
+    // A guard may answer otherwise when it is asked again, so what is stored is the very order that was reserved.
+    let final = draft;
+    await reserveRoom(store.notes, place, async (reserved) => {
+      final = await finalOf(
+        engine,
+        draft,
+        otherOrdersFor(placeOf(record.analysis), reserved),
+        options.signal,
+      );
+      return commitmentOf(final.record.analysis);
+    });
+    ({ analysis } = await keep(engine, final, () => {}));
+  }
+  const saved = (await store.get(id)) ?? (await store.get(analysis.id));
   if (saved) return saved.analysis.id === id ? saved.analysis : asReused(saved.analysis);
   throw new CouncilError("STORE_FAILED", `The analysis of ${ticker} could not be saved.`);
 }

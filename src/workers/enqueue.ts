@@ -1,17 +1,20 @@
-import { CouncilError, parseInput } from "../domain/errors.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { asReused } from "../domain/analysis.js";
+import { CouncilError, parseInput, refuseOption } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
 import { parseTicker } from "../domain/listing/symbols.js";
 import { policySchema } from "../domain/policy/policy.js";
 import type { RunOptions } from "../options/run.js";
 import { runOptionsSchema } from "../options/schemas.js";
 import { type BatchResult, checkListingTerms } from "../portfolio/batch.js";
-import type { Failure } from "../portfolio/pool.js";
+import { asList, type Failure } from "../portfolio/pool.js";
 import { reserveId } from "./analyze-once.js";
 import { batchFor } from "./batch.js";
-import { connectQueue } from "./connection.js";
-import { type ResultsOptions, resultsOf } from "./results.js";
+import { connectQueue, type QueueConnection } from "./connection.js";
+import { readFault } from "./faults.js";
 
 const CHUNK = 500;
+const POLL_MS = 500;
 const WEEK_SECONDS = 7 * 86_400;
 
 const JOB_OPTIONS = {
@@ -33,11 +36,9 @@ export interface Enqueued {
 }
 
 function sortOut(tickers: Iterable<string>): { symbols: string[]; refused: Failure[] } {
-  if (typeof tickers === "string" || !Object(tickers)[Symbol.iterator])
-    throw new CouncilError("BAD_OPTION", 'Expected a list of tickers, such as ["AAPL", "HSBA.L"].');
   const symbols = new Set<string>();
   const refused: Failure[] = [];
-  for (const ticker of tickers) {
+  for (const ticker of asList(tickers)) {
     try {
       symbols.add(parseTicker(ticker));
     } catch (error) {
@@ -67,16 +68,15 @@ export async function enqueue(
   checkListingTerms(symbols, terms);
   // A job is JSON, and a path in one would be opened on the worker's machine.
   if (terms.documents?.some((document) => !Object.hasOwn(Object(document), "text")))
-    throw new CouncilError("BAD_OPTION", "A queued job can carry a document only as { name, text }.");
+    refuseOption("A queued job can carry a document only as { name, text }.");
   const question = hashOf({ policy: {}, ...settled }).slice(0, 32);
   const { scope } = terms;
   const jobs = new Map<string, string>();
   let added = 0;
 
-  const { queue, store, attempt, close } = await connectQueue(url);
+  const { queue, storeOf, openJobs, attempt, close } = await connectQueue(url);
   try {
-    const open = await attempt("read", () => queue.getRanges(["waiting", "active", "delayed"], 0, -1));
-    const batch = await batchFor((scope ? store.scoped(scope) : store).notes, question, new Set(open));
+    const batch = await batchFor(storeOf(scope).notes, question, await openJobs());
     for (let start = 0; start < symbols.length; start += CHUNK) {
       const offered = symbols.slice(start, start + CHUNK).map((ticker) => ({
         name: ticker,
@@ -101,4 +101,63 @@ export async function enqueue(
     refused,
     results: (options) => resultsOf(url, jobs, scope, options),
   };
+}
+
+export interface ResultsOptions {
+  signal?: AbortSignal;
+  /** Told how many workers are connected, at first and whenever that changes. */
+  onWorkers?(count: number): void;
+}
+
+async function resultOf(
+  { queue, storeOf, attempt }: QueueConnection,
+  id: string,
+  ticker: string,
+  scope: string | undefined,
+): Promise<BatchResult | undefined> {
+  const job = await attempt("read", () => queue.getJob(id));
+  if (job && !job.finishedOn) return undefined;
+  // A job that was given up may have saved its analysis all the same.
+  const record = await storeOf(scope).get(job?.returnvalue || id);
+  if (record?.analysis.id === id) return { ticker, analysis: record.analysis, reused: false };
+  if (record) return { ticker, analysis: asReused(record.analysis), reused: true };
+  const error = job?.failedReason
+    ? readFault(job.failedReason)
+    : new CouncilError("NOT_FOUND", `The job for ${ticker} is no longer in the queue. Enqueue it again.`);
+  return { ticker, error };
+}
+
+/** Waits for jobs, given as tickers by id, and yields each as it finishes. */
+async function* resultsOf(
+  url: string,
+  jobs: ReadonlyMap<string, string>,
+  scope: string | undefined,
+  { signal, onWorkers }: ResultsOptions = {},
+): AsyncGenerator<BatchResult> {
+  const connection = await connectQueue(url);
+  const { queue, openJobs, attempt } = connection;
+  const awaited = new Map(jobs);
+  let workers: number | undefined;
+  try {
+    while (awaited.size) {
+      if (signal?.aborted)
+        throw new CouncilError("ABORTED", `Stopped waiting. Jobs still in the queue: ${awaited.size}.`);
+      const [unfinished, count] = await Promise.all([
+        openJobs(),
+        attempt("read", () => queue.getWorkersCount()),
+      ]);
+      for (const [id, ticker] of awaited) {
+        const result = unfinished.has(id) ? undefined : await resultOf(connection, id, ticker, scope);
+        if (!result) continue;
+        awaited.delete(id);
+        yield result;
+      }
+      if (!awaited.size) return;
+      if (count !== workers) onWorkers?.(count);
+      workers = count;
+      await sleep(POLL_MS + awaited.size / 10, undefined, { signal }).catch(() => {});
+    }
+  } finally {
+    await connection.close();
+  }
 }

@@ -5,14 +5,15 @@ import { createCouncil, engineOf } from "../council.js";
 import type { Analysis } from "../domain/analysis.js";
 import type { Source } from "../domain/contracts/source.js";
 import { dayOf } from "../domain/dates.js";
-import { messageOf, parseInput } from "../domain/errors.js";
+import { asError, messageOf, parseInput } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
 import { whyUnchecked } from "../domain/lacks.js";
 import type { CouncilOptions } from "../options/council.js";
 import { checkCouncilOptions, runOptionsSchema } from "../options/schemas.js";
 import type { BatchResult } from "../portfolio/batch.js";
+import { concurrencySchema } from "../portfolio/pool.js";
 import { analyzeOnce } from "./analyze-once.js";
-import { connectQueue, type JobData, QUEUE_NAME, type QueueConnection } from "./connection.js";
+import { connectQueue, QUEUE_NAME, type QueueConnection } from "./connection.js";
 import { blameFor, queueWarnings, writeFault } from "./faults.js";
 import { withShareOfLimits } from "./source-limits.js";
 
@@ -22,6 +23,10 @@ const HEADCOUNT_MS = 2000;
 /** How long a stopping worker goes on with the jobs in hand. */
 const GRACE_MS = 5000;
 
+/**
+ * A job's id is the one that its analysis is saved under, and its result is the id of the analysis. The jobs of one
+ * `batch` share one account's room; those that 0.1.0 queued have none.
+ */
 const jobSchema = z.object({ ticker: z.string(), terms: runOptionsSchema, batch: z.string().optional() });
 
 /** A worker's council, whose store is the queue's database, and how it works. */
@@ -42,7 +47,7 @@ export interface CouncilWorker {
 }
 
 async function work(
-  { bullmq, settings, store, queue, attempt, close }: QueueConnection,
+  { bullmq, settings, storeOf, queue, attempt, close }: QueueConnection,
   { concurrency, onResult, onWarning, sources = (defaults) => defaults, ...options }: WorkerOptions,
 ): Promise<CouncilWorker> {
   let workers = 1;
@@ -50,6 +55,7 @@ async function work(
     (typeof sources === "function" ? sources(defaults) : sources).map((source) =>
       withShareOfLimits(source, () => workers),
     );
+  const store = storeOf();
   const engine = { ...engineOf(createCouncil({ ...options, sources: shared, store })), store };
   const [stopping, abandoning] = [new AbortController(), new AbortController()];
   setMaxListeners(0, abandoning.signal);
@@ -61,7 +67,7 @@ async function work(
     throw new bullmq.WaitingError();
   }
 
-  async function take(job: Job<JobData, string>, token?: string): Promise<string> {
+  async function take(job: Job, token?: string): Promise<string> {
     if (stopping.signal.aborted) return giveBack(job, token);
     let analysis: Analysis;
     try {
@@ -81,7 +87,7 @@ async function work(
         onWarning?.(`${job.name} will be tried again. ${messageOf(error)}`);
         throw new Error(writeFault(error));
       }
-      onResult?.({ ticker: job.name, error: error instanceof Error ? error : new Error(String(error)) });
+      onResult?.({ ticker: job.name, error: asError(error) });
       throw new bullmq.UnrecoverableError(writeFault(error));
     }
     if (analysis.status === "complete") return analysis.id;
@@ -139,8 +145,8 @@ async function work(
  * await worker.stopped;
  */
 export async function startWorker(url: string, options: WorkerOptions = {}): Promise<CouncilWorker> {
-  const { concurrency = 4, onResult: _onResult, onWarning: _onWarning, ...council } = options;
-  parseInput(z.int().min(1).max(500), concurrency, "concurrency");
+  const { concurrency: given, onResult: _onResult, onWarning: _onWarning, ...council } = options;
+  const concurrency = parseInput(concurrencySchema, given, "concurrency");
   checkCouncilOptions(council);
   const connection = await connectQueue(url);
   try {

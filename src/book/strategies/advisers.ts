@@ -30,30 +30,25 @@ export function unrecorded(
     });
     return {
       async *analyze(tickers, accountFor) {
-        const pool = new Pool<{ ticker: string; analysis: Analysis; reused: boolean }>({
-          concurrency,
-          signal: options.signal,
+        const pool = new Pool({ concurrency, signal: options.signal });
+        yield* pool.map(tickers, async (ticker, signal) => {
+          const { terms, ...own } = accountFor?.(ticker) ?? {};
+          const subject = await gather(
+            context,
+            ticker,
+            splitConfig({ ...options, ...own }).options,
+            { signal },
+            terms,
+          );
+          const stamp = { id: "", createdAt: "", ms: 0 };
+          const draft = await conclude(context, subject, await turnsOf(subject, signal), stamp);
+          mandates.set(ticker, subject.mandate);
+          return {
+            ticker,
+            analysis: commitmentOf(draft) ? draft : await guarded(draft, subject.mandate),
+            reused: false,
+          };
         });
-        yield* pool.inOrder(tickers, (ticker) =>
-          pool.run(ticker, async (signal) => {
-            const { terms, ...own } = accountFor?.(ticker) ?? {};
-            const subject = await gather(
-              context,
-              ticker,
-              splitConfig({ ...options, ...own }).options,
-              { signal },
-              terms,
-            );
-            const stamp = { id: "", createdAt: "", ms: 0 };
-            const draft = await conclude(context, subject, await turnsOf(subject, signal), stamp);
-            mandates.set(ticker, subject.mandate);
-            return {
-              ticker,
-              analysis: commitmentOf(draft) ? draft : await guarded(draft, subject.mandate),
-              reused: false,
-            };
-          }),
-        );
       },
       async settle({ ticker, analysis }, otherOrders) {
         const mandate = { ...(mandates.get(ticker) as Mandate), otherOrders };

@@ -1,6 +1,6 @@
 import { type Council, engineOf } from "../../council.js";
 import type { Analysis } from "../../domain/analysis.js";
-import { messageOf } from "../../domain/errors.js";
+import { asError, messageOf } from "../../domain/errors.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
 import { analyzeTogether } from "../batch.js";
 import { mayPass } from "../funding.js";
@@ -30,8 +30,6 @@ interface Listing {
   error?: Error;
 }
 
-export const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)));
-
 /**
  * One pass over a list: checks every listing, analyses those that are due as one batch, and delivers the results.
  * A note changes only after its result was taken, so a pass that ends early is simply made again, and finds
@@ -46,11 +44,11 @@ export class Pass {
   /** With an `obstacle`, listings are checked and none is analysed. */
   async *over(tickers: readonly string[], obstacle?: Error): AsyncGenerator<WatchResult> {
     const { council, engine, run, concurrency, unposted } = this.options;
-    const pool = new Pool<Listing>({ concurrency, signal: run.signal });
+    const pool = new Pool({ concurrency, signal: run.signal });
     const waiting: Listing[] = [];
     try {
-      const start = (ticker: string) => pool.run(ticker, (signal) => this.check(ticker, signal, obstacle));
-      for await (const listing of pool.inOrder(tickers, start)) waiting.push(listing);
+      const checks = pool.map(tickers, (ticker, signal) => this.check(ticker, signal, obstacle));
+      for await (const listing of checks) waiting.push(listing);
       const due = new Map(waiting.filter(({ isDue }) => isDue).map((one) => [one.ticker, one]));
       const unchecked = waiting.flatMap(({ ticker, error }) =>
         error && mayPass({ ticker, error }) ? [ticker] : [],

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { type Council, engineOf } from "../../council.js";
-import { CouncilError, parseInput } from "../../domain/errors.js";
+import { asError, CouncilError, parseInput } from "../../domain/errors.js";
 import { type Portfolio, portfolioSchema } from "../../domain/mandate.js";
 import { mergePolicies, policySchema } from "../../domain/policy/policy.js";
 import { nameTokensOf } from "../../domain/press/names.js";
@@ -9,7 +9,7 @@ import type { AnalyzeOptions } from "../../graph/run.js";
 import { runOptionsSchema } from "../../options/schemas.js";
 import { checkListingTerms } from "../batch.js";
 import { distinctTickers } from "../read-tickers.js";
-import { asError, Pass } from "./pass.js";
+import { Pass } from "./pass.js";
 import type { WatchResult } from "./result.js";
 import { checkWebhook } from "./webhook.js";
 

@@ -79,23 +79,19 @@ async function read(
   scope: "filings" | "press",
 ): Promise<{ candidates: Candidate[]; findings: ListingVerdict[] }> {
   const { signal, concurrency } = setting.options;
-  const pool = new Pool<Candidate>({ concurrency, signal });
-  const results = pool.inOrder(symbols, (symbol) =>
-    pool.run(symbol, async (signal) => {
-      if (quoteOf(symbol)?.fund)
-        throw new CouncilError("NOT_A_SHARE", "It is a fund, and swing trades only companies' shares.");
-      const snapshot = await snapshotOf(setting, policy, symbol, { asOf: date, signal, scope });
-      // An outage must not pass for a quiet day, or for results that are not due.
-      const outages = snapshot.outages?.filter(({ part }) => part === "filings" || part === "calendar") ?? [];
-      if (outages.length)
-        throw uncheckedError(
-          outages.map(({ part, ...outage }) => ({ kind: "outage", need: part, ...outage })),
-        );
-      const candidate = candidateOf(snapshot, policy, scope === "press");
-      if (candidate && candidate.session === quoteOf(symbol)?.sessions.at(-1)?.date) return candidate;
-      throw new CouncilError("NO_PRICES", "It has too few sessions, a price in doubt, or no exchange rate.");
-    }),
-  );
+  const pool = new Pool({ concurrency, signal });
+  const results = pool.map(symbols, async (symbol, signal) => {
+    if (quoteOf(symbol)?.fund)
+      throw new CouncilError("NOT_A_SHARE", "It is a fund, and swing trades only companies' shares.");
+    const snapshot = await snapshotOf(setting, policy, symbol, { asOf: date, signal, scope });
+    // An outage must not pass for a quiet day, or for results that are not due.
+    const outages = snapshot.outages?.filter(({ part }) => part === "filings" || part === "calendar") ?? [];
+    if (outages.length)
+      throw uncheckedError(outages.map(({ part, ...outage }) => ({ kind: "outage", need: part, ...outage })));
+    const candidate = candidateOf(snapshot, policy, scope === "press");
+    if (candidate && candidate.session === quoteOf(symbol)?.sessions.at(-1)?.date) return candidate;
+    throw new CouncilError("NO_PRICES", "It has too few sessions, a price in doubt, or no exchange rate.");
+  });
   const [candidates, findings]: [Candidate[], ListingVerdict[]] = [[], []];
   for await (const result of results) {
     if (!("error" in result)) {
