@@ -6,6 +6,7 @@ export { type CycleOptions, runBook } from "./book/run.js";
 export type { BookSummary, BookView, CycleView } from "./book/view.js";
 export { type Council, createCouncil } from "./council.js";
 export type { Analysis } from "./domain/analysis.js";
+export type { Approver } from "./domain/book/approver.js";
 export type { FactId } from "./domain/catalogue/ids.js";
 export type { Analyst } from "./domain/contracts/analyst.js";
 export type { DocumentInput } from "./domain/contracts/document.js";

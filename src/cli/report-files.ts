@@ -68,7 +68,7 @@ export async function writeReport(file: string, format: Format, text: string): P
   try {
     // Something else may have taken the name since the command began.
     await checkReport(file, format);
-    const isWhole = await writeWhole(file, [text]).catch((error: unknown) => {
+    const isWhole = await writeWhole(file, text).catch((error: unknown) => {
       throw cannotWrite(file, messageOf(error));
     });
     if (isWhole) notify(`Wrote ${file}`);

@@ -1,16 +1,15 @@
-import { createWriteStream, fstatSync, rmSync, type Stats } from "node:fs";
-import { access, constants, lstat, mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { createWriteStream, fstatSync, type Stats } from "node:fs";
+import { access, constants, lstat, stat } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { CouncilError, messageOf } from "../domain/errors.js";
-import { syncFolder } from "../memory/sync-folder.js";
+import { discardDrafts, type FileContent, replaceFile } from "../memory/replace-file.js";
 import { storeLocation } from "./environment.js";
 import { realPath, statOf } from "./paths.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const STORE_ENDINGS = ["", "-wal", "-shm", "-journal"];
-
-type Content = Iterable<string> | AsyncIterable<string>;
 
 export const cannotWrite = (file: string, cause: string): CouncilError =>
   new CouncilError("BAD_FILE", `Cannot write ${file}: ${cause}. Choose another name.`);
@@ -62,57 +61,19 @@ export async function checkTarget(file: string): Promise<boolean> {
   return false;
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
-/** A process that is killed cannot remove its draft, so the next to write in that folder does. */
-async function removeStaleDrafts(folder: string): Promise<void> {
-  for (const name of await readdir(folder).catch(() => [])) {
-    const pid = Number(/^\.stock-council-(\d+)\.part$/.exec(name)?.[1]);
-    if (pid && (pid === process.pid || !isRunning(pid))) await rm(join(folder, name)).catch(() => undefined);
-  }
-}
-
-async function replace(path: string, content: Content): Promise<void> {
-  const folder = dirname(path);
-  const draft = join(folder, `.stock-council-${process.pid}.part`);
-  const discard = (): void => rmSync(draft, { force: true });
-  const onSignal = (signal: NodeJS.Signals): void => {
-    // A command that listens too is stopping in good order, and waits for this file.
-    if (process.listenerCount(signal) > 1) return;
-    discard();
-    process.off(signal, onSignal).kill(process.pid, signal);
-  };
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  await removeStaleDrafts(folder);
-  process.on("exit", discard);
-  for (const signal of SIGNALS) process.prependListener(signal, onSignal);
-  try {
-    const handle = await open(draft, "wx", 0o600);
-    try {
-      for await (const text of content) await handle.writeFile(text);
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    await rename(draft, path);
-    await syncFolder(folder);
-  } finally {
-    discard();
-    process.off("exit", discard);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
-  }
+function onSignal(signal: NodeJS.Signals): void {
+  // A command that listens too is stopping in good order, and waits for the file.
+  if (process.listenerCount(signal) > 1) return;
+  discardDrafts();
+  process.off(signal, onSignal).kill(process.pid, signal);
 }
 
 /** Writes to a stream, until its reader has had enough. Says whether all was written. */
-export async function pour(content: Content, stream: NodeJS.WritableStream): Promise<boolean> {
+export async function pour(content: FileContent, stream: NodeJS.WritableStream): Promise<boolean> {
   try {
-    await pipeline(content, stream, { end: stream !== process.stdout && stream !== process.stderr });
+    await pipeline(Readable.from(content), stream, {
+      end: stream !== process.stdout && stream !== process.stderr,
+    });
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EPIPE") return false;
@@ -121,9 +82,16 @@ export async function pour(content: Content, stream: NodeJS.WritableStream): Pro
 }
 
 /** Leaves the old file or the whole new one, on the disk and for its owner alone. False if a pipe was closed. */
-export async function writeWhole(file: string, content: Content): Promise<boolean> {
+export async function writeWhole(file: string, content: FileContent): Promise<boolean> {
   if (await isStream(file))
     return pour(content, ownStream(file, await stat(file)) ?? createWriteStream(file));
-  await replace(realPath(file), content);
-  return true;
+  process.on("exit", discardDrafts);
+  for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+  try {
+    await replaceFile(realPath(file), content);
+    return true;
+  } finally {
+    process.off("exit", discardDrafts);
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+  }
 }

@@ -1,15 +1,14 @@
-import { randomUUID } from "node:crypto";
-import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
 import { type ForwardRecord, forwardRecordSchema } from "../domain/outcomes/published.js";
+import { replaceFile } from "../memory/replace-file.js";
 import { DATA_FILE, PAGE_MARK, publishedPages } from "../report/published.js";
 import { renderHtml } from "../report/render/html.js";
 
 /** A call takes about a thousand. */
 const MAX_BYTES = 200_000_000;
 const PAGE = /^(index|\d{4}-\d\d)\.html$/;
-const DRAFT = /^\.stock-council-[\da-f-]{36}\.part$/;
 
 /** One of a site's files, if it is there. */
 export async function readIfThere(folder: string, name: string): Promise<string | undefined> {
@@ -48,12 +47,6 @@ export async function ownPagesIn(folder: string): Promise<string[]> {
   return own;
 }
 
-async function replace(folder: string, name: string, text: string): Promise<void> {
-  const draft = join(folder, `.stock-council-${randomUUID()}.part`);
-  await writeFile(draft, text, { flag: "wx", flush: true });
-  await rename(draft, join(folder, name));
-}
-
 /** Writes each file whole and the data last, or nothing at all if another's file is in the way. */
 export async function writeSite(folder: string, record: ForwardRecord): Promise<void> {
   const pages = pagesOf(record);
@@ -66,11 +59,9 @@ export async function writeSite(folder: string, record: ForwardRecord): Promise<
   }
   try {
     await mkdir(folder, { recursive: true });
-    const drafts = (await readdir(folder)).filter((name) => DRAFT.test(name));
-    const stale = (await ownPagesIn(folder)).filter((name) => !pages.has(name));
-    for (const name of [...drafts, ...stale]) await rm(join(folder, name));
-    for (const [name, text] of pages) await replace(folder, name, text);
-    await replace(folder, DATA_FILE, recordJsonOf(record));
+    for (const name of await ownPagesIn(folder)) if (!pages.has(name)) await rm(join(folder, name));
+    for (const [name, text] of [...pages, [DATA_FILE, recordJsonOf(record)] as const])
+      await replaceFile(join(folder, name), text, { mode: 0o666 });
   } catch (error) {
     throw new CouncilError("BAD_FILE", `Cannot publish in ${folder}: ${messageOf(error)}.`);
   }

@@ -5,7 +5,7 @@ import { daysBetween } from "../domain/dates.js";
 import { counted } from "../domain/format.js";
 import type { Trigger } from "../domain/watch/triggers.js";
 import type { Link, Text, Tone } from "../report/document.js";
-import { companyText, withCode } from "./cells.js";
+import { companyText } from "./cells.js";
 import type { Glance } from "./glances.js";
 import type { HoldingsCheck } from "./holdings.js";
 
@@ -54,7 +54,7 @@ export function companyAlerts(
     };
     return [
       ...reached(alerts, subject),
-      ...(unchecked ? [{ ...UNCHECKED, ...subject, detail: withCode(unchecked) }] : []),
+      ...(unchecked ? [{ ...UNCHECKED, ...subject, detail: unchecked }] : []),
     ];
   });
   const fromRuns = latest.flatMap((run) => {
@@ -65,7 +65,7 @@ export function companyAlerts(
       ...(run.book
         ? reached(run.alerts ?? [], { ...subject, about: [`Book ${run.book}: `, subject.about].flat() })
         : reached(checked.has(run.symbol) ? [] : (run.alerts ?? []), subject)),
-      run.status === "degraded" && { ...UNCHECKED, ...subject, detail: withCode(run.reason) },
+      run.status === "degraded" && { ...UNCHECKED, ...subject, detail: run.reason },
       days >= 0 && days <= RESULTS_DAYS && { what: "Results due", tone: "muted", ...subject, detail: when },
     ];
     return alerts.filter((alert) => alert !== false);

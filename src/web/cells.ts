@@ -21,9 +21,5 @@ export function dayText({ asOf, origin, book }: AnalysisSummary & { book?: strin
   return marks ? [asOf, { text: ` (${marks})`, tone: "muted" }] : asOf;
 }
 
-/** A message, with the commands that it quotes in backticks as code. */
-export const withCode = (message: string): Text =>
-  message.split("`").map((text, at) => (at % 2 ? { text, style: "code" } : text));
-
 /** "3 Mar". */
 export const shortDay = (day: string): string => new Date(day).toUTCString().slice(5, 11).replace(/^0/, "");

@@ -206,7 +206,7 @@ describe("a published record", () => {
       })(),
     );
     rmSync(join(folder, "index.html"));
-    writeFileSync(join(folder, `.stock-council-${"0".repeat(36)}.part`), "half");
+    writeFileSync(join(folder, `.stock-council-${2 ** 30}-0a1b.part`), "half");
     on("2024-04-10");
     expect(await publishing(restored, folder)).toMatchObject({ head, late: 0 });
     expect(readdirSync(folder).sort()).toEqual(["2024-03.html", "index.html", "record.json"]);

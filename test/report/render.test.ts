@@ -183,3 +183,12 @@ describe("a chart", () => {
     expect(ticksOf([93, 187])).toEqual({ values: [100, 120, 140, 160, 180], decimals: 0 });
   });
 });
+
+it("shows a command in backticks as code, except in a terminal", () => {
+  const text = "Halted until `book resume main`. A lone ` and `<b>` stay.";
+  const document = { ...saying(text), notices: [text] };
+  const drawn = "Halted until <code>book resume main</code>. A lone ` and `&lt;b&gt;` stay.";
+  expect(renderHtml(document).split(drawn)).toHaveLength(3);
+  expect(renderMarkdown(document)).toContain("until `book resume main`. A lone &#96; and &#96;&lt;b");
+  expect(renderText(document)).toContain(text);
+});

@@ -32,7 +32,7 @@ const STARTER = {
 async function write(path: string, content: object, { replace }: { replace: boolean }): Promise<void> {
   if (!replace && (await lstat(path).catch(() => undefined)))
     return print(`Kept ${path}, which is already there.`);
-  await writeWhole(path, [`${JSON.stringify(content, null, 2)}\n`]);
+  await writeWhole(path, `${JSON.stringify(content, null, 2)}\n`);
   print(`Wrote ${path}`);
 }
 

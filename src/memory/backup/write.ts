@@ -1,7 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { Identity } from "age-encryption";
 import type { Store } from "../../domain/contracts/store.js";
 import { DAY_MS, dayOf } from "../../domain/dates.js";
@@ -9,8 +8,8 @@ import { CouncilError, messageOf } from "../../domain/errors.js";
 import { hashOf } from "../../domain/hash.js";
 import { exportStore } from "../export.js";
 import { importStore } from "../import.js";
+import { replaceFile } from "../replace-file.js";
 import { openStore } from "../store.js";
-import { syncFolder } from "../sync-folder.js";
 import { webStream } from "./read.js";
 
 const KEEP_DAYS = 30;
@@ -69,26 +68,17 @@ export async function writeBackup(
   recipients: readonly string[],
 ): Promise<Backup> {
   const { encrypter, ownKey } = await encrypterFor(recipients);
-  const draft = `${file}.${randomUUID().slice(0, 8)}.part`;
   let closing = "";
   async function* bytes(): AsyncGenerator<Uint8Array> {
     for await (closing of exportStore(store)) yield Buffer.from(closing);
   }
-  try {
-    await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-    const handle = await open(draft, "wx", 0o600);
-    try {
-      await writeFile(handle, await encrypter.encrypt(webStream(bytes())));
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
+  async function check(draft: string): Promise<void> {
     if ((await closingOnceRestored(draft, ownKey)) !== closing)
       throw new Error("restored, it has another digest");
-    await rename(draft, file);
-    await syncFolder(dirname(file));
+  }
+  try {
+    await replaceFile(file, await encrypter.encrypt(webStream(bytes())), { check });
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
     const cause = messageOf(error).replace(/\.$/, "");
     throw new CouncilError("STORE_FAILED", `Cannot back up to ${file}: ${cause}. Older backups are kept.`);
   }
@@ -113,7 +103,7 @@ export async function backUp(
   const now = Date.now();
   const time = new Date(now).toISOString().replace(/[:.]/g, "");
   const backup = await writeBackup(store, join(folder, `${prefix}${time}.jsonl.age`), recipients);
-  const own = new RegExp(`^${prefix}([\\d-]{10})T\\d{9}Z\\.jsonl\\.age(\\.\\w{8}\\.part)?$`);
+  const own = new RegExp(`^${prefix}([\\d-]{10})T\\d{9}Z\\.jsonl\\.age$`);
   const oldestKept = dayOf(now - KEEP_DAYS * DAY_MS);
   const removed = (await readdir(folder))
     .filter((name) => (own.exec(name)?.[1] ?? oldestKept) < oldestKept)

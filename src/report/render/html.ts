@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Block, Cell, Document, Figure, Link, LinkTarget, Section, Span, Table } from "../document.js";
 import { barChart } from "./bar-chart.js";
 import { type Citation, Citations } from "./citations.js";
-import { alignsRight, filled, spansOf, titleOf } from "./content.js";
+import { alignsRight, clean, filled, QUOTED_COMMAND, spansOf, titleOf } from "./content.js";
 import { lineChart } from "./line-chart.js";
 import { html, Markup } from "./markup.js";
 import { STYLE } from "./style.js";
@@ -52,9 +52,18 @@ function marker(cited: readonly Citation[]): Markup | false {
   );
 }
 
+const withCode = (text: string): Markup =>
+  html`${clean(text)
+    .split(QUOTED_COMMAND)
+    .map((part, at) => (at % 2 ? html`<code>${part}</code>` : part))}`;
+
 function inline(cell: Cell, page: Page): Markup[] {
   return spansOf(cell).map(({ text, tone, style, cites, ...rest }) => {
-    const words = linked(style ? html`<${TAGS[style]}>${text}</${TAGS[style]}>` : text, rest, page);
+    const words = linked(
+      style ? html`<${TAGS[style]}>${withCode(text)}</${TAGS[style]}>` : withCode(text),
+      rest,
+      page,
+    );
     return html`${tone ? html`<span class="${tone}">${words}</span>` : words}${marker(page.citations.cite(cites))}`;
   });
 }
@@ -120,7 +129,7 @@ export function htmlParts(document: Document, site: Site = {}): Record<"header" 
   const { title, subtitle, about, notices = [], verdict, footer = [] } = document;
   const page = { ...site, citations: new Citations(document.facts) };
   const header = html`<h1>${title}</h1>${subtitle && html`<p class="muted">${subtitle}</p>`}${about && html`<p class="about">${about}</p>`}
-${notices.map((notice) => html`<p class="notice">${notice}</p>`)}
+${notices.map((notice) => html`<p class="notice">${withCode(notice)}</p>`)}
 ${verdict && html`<div class="verdict"><strong class="${verdict.tone}">${verdict.word}</strong><p>${inline(verdict.text, page)}</p></div>`}`;
   const sections = sectionsOf(document.sections, 2, page);
   const smallPrint = footer.map((line) => html`<p>${inline(line, page)}</p>`);

@@ -1,9 +1,16 @@
 import { table } from "../blocks.js";
-import type { Block, Cell, Document, Section, Span, Table } from "../document.js";
-import { right } from "../document.js";
+import {
+  type Block,
+  type Cell,
+  type Document,
+  right,
+  type Section,
+  type Span,
+  type Table,
+} from "../document.js";
 import { chartBlocks } from "./chart-blocks.js";
 import { Citations } from "./citations.js";
-import { alignsRight, filled, spansOf, titleOf } from "./content.js";
+import { alignsRight, filled, QUOTED_COMMAND, spansOf, titleOf } from "./content.js";
 
 const ADDRESS = /\/\/|@|www\.|mailto:|xmpp:|\S\.\p{L}{2}/iu;
 /** A word, without the sentence's punctuation round it. */
@@ -28,7 +35,8 @@ function escaped(text: string): string {
 function styled({ text, style }: Span): string {
   if (style === "code" && /^[\w .:/-]+$/.test(text)) return `\`${text}\``;
   const mark = style === "strong" ? "**" : style === "struck" ? "~~" : "";
-  return escaped(text).replace(/\S(?:.*\S)?/, (words) => mark + words + mark);
+  const parts = text.split(QUOTED_COMMAND).map((part, at) => (at % 2 ? `\`${part}\`` : escaped(part)));
+  return parts.join("").replace(/\S(?:.*\S)?/, (words) => mark + words + mark);
 }
 
 function inline(cell: Cell, citations: Citations): string {

@@ -2,15 +2,13 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { engineOf } from "../../council.js";
 import { CouncilError, messageOf } from "../../domain/errors.js";
 import { paragraph } from "../../report/blocks.js";
-import type { Text } from "../../report/document.js";
 import { html } from "../../report/render/markup.js";
-import { withCode } from "../cells.js";
 import type { Visit } from "../desk.js";
 import { page } from "../shell.js";
 
 /** What went wrong. An error that was not foreseen may quote a request, so it is cleared of keys. */
-export function causeText(c: Visit, error: unknown): Text {
-  if (error instanceof CouncilError) return withCode(error.message);
+export function causeText(c: Visit, error: unknown): string {
+  if (error instanceof CouncilError) return error.message;
   const { secrets } = engineOf(c.var.council);
   const cause = secrets.reduce((text, secret) => text.replaceAll(secret, "***"), messageOf(error));
   return `An unexpected fault: ${cause}. Try again, and if it stays, run stock-council doctor.`;
