@@ -12,7 +12,7 @@ const stageSchema = z.object({
   round: z.number(),
   skipped: skipSchema.optional(),
   /** Those of its seats that sit only if the schools turn out in a certain mood, by these thresholds. */
-  onCall: z.object({ seats: z.record(z.string(), moodSchema), policy: schoolsPolicy }).optional(),
+  onCall: z.object({ seats: z.record(z.string(), moodSchema), policy: schoolsPolicy.unwrap() }).optional(),
 });
 type Stage = z.infer<typeof stageSchema>;
 

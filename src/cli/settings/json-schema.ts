@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { POLICY_NOTES } from "./policy-notes.js";
 import { settingsSchema } from "./schema.js";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -19,8 +18,5 @@ export function fieldsOf(schema: JsonSchema, prefix = ""): [path: string, field:
 /** The settings file's JSON Schema, in the draft that editors know best. */
 export function settingsJsonSchema(): JsonSchema {
   const schema = z.toJSONSchema(settingsSchema, { io: "input", target: "draft-7" });
-  for (const [path, field] of fieldsOf(schema)) {
-    if (path.startsWith("policy.")) field.description ??= POLICY_NOTES[path.slice("policy.".length)];
-  }
   return { $schema: schema.$schema, $comment: SCHEMA_COMMENT, title: "stock-council settings", ...schema };
 }

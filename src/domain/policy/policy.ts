@@ -1,28 +1,25 @@
 import { z } from "zod";
 import { flagsPolicy, scorePolicy, statementsPolicy, thesisPolicy } from "./company.js";
-
-import { referencePolicy } from "./reference.js";
 import { schoolsPolicy } from "./schools.js";
-import { swingPolicy } from "./swing.js";
+import { referencePolicy, swingPolicy } from "./strategies.js";
 import { brakesPolicy, costsPolicy, sizingPolicy, stopsPolicy, twinsPolicy } from "./trading.js";
-
 import { valuationPolicy } from "./valuation.js";
 
 /** Every threshold and limit. No model reply can move a decision past it. */
 export const policySchema = z.strictObject({
-  flags: flagsPolicy.prefault({}),
-  score: scorePolicy.prefault({}),
-  thesis: thesisPolicy.prefault({}),
-  statements: statementsPolicy.prefault({}),
-  valuation: valuationPolicy.prefault({}),
-  schools: schoolsPolicy.prefault({}),
-  sizing: sizingPolicy.prefault({}),
-  stops: stopsPolicy.prefault({}),
-  twins: twinsPolicy.prefault({}),
-  costs: costsPolicy.prefault({}),
-  brakes: brakesPolicy.prefault({}),
-  reference: referencePolicy.prefault({}),
-  swing: swingPolicy.prefault({}),
+  flags: flagsPolicy,
+  score: scorePolicy,
+  thesis: thesisPolicy,
+  statements: statementsPolicy,
+  valuation: valuationPolicy,
+  schools: schoolsPolicy,
+  sizing: sizingPolicy,
+  stops: stopsPolicy,
+  twins: twinsPolicy,
+  costs: costsPolicy,
+  brakes: brakesPolicy,
+  reference: referencePolicy,
+  swing: swingPolicy,
 });
 export type Policy = z.output<typeof policySchema>;
 

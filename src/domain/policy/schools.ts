@@ -1,16 +1,11 @@
-import { z } from "zod";
+import type { z } from "zod";
+import { group, positiveFraction } from "./fields.js";
 
-const share = (value: number) => z.number().gt(0).max(1).default(value);
-
-export const schoolsPolicy = z.strictObject({
-  /** Of the tests that apply: a member that knows fewer abstains. */
-  minKnown: share(0.5),
-  /** Of the known tests: passed for a bullish signal, and failed for a bearish one. */
-  minPassed: share(0.7),
-  minFailed: share(0.6),
-  /** How far from 0 a school must lean to take a side. */
-  minLean: share(0.25),
-  /** Of the schools with a stance: with this many on one side and none on the other, the contrarian sits. */
-  minAgreement: share(0.6),
+export const schoolsPolicy = group("How members' tests become signals, and signals a school's stance.", {
+  minKnown: positiveFraction(0.5, "A member that knows a smaller share of the tests that apply abstains."),
+  minPassed: positiveFraction(0.7, "The share of its known tests that must pass for a bullish signal."),
+  minFailed: positiveFraction(0.6, "The share of its known tests that must fail for a bearish signal."),
+  minLean: positiveFraction(0.25, "How far from 0 a school must lean to be bullish or bearish."),
+  minAgreement: positiveFraction(0.6, "This share of the schools, if none opposes, calls the contrarian."),
 });
 export type SchoolsPolicy = z.output<typeof schoolsPolicy>;

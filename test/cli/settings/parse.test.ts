@@ -3,7 +3,6 @@ import { describe, expect, it } from "vitest";
 import { parseJsonWithLines } from "../../../src/cli/settings/json.js";
 import { fieldsOf, settingsJsonSchema } from "../../../src/cli/settings/json-schema.js";
 import { parseSettings } from "../../../src/cli/settings/parse.js";
-import { POLICY_NOTES } from "../../../src/cli/settings/policy-notes.js";
 
 const parse = (settings) => parseSettings(JSON.stringify(settings, null, 2), "s.json");
 const nested = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
@@ -124,9 +123,11 @@ describe("the JSON Schema", () => {
     expect(bare.map(([path]) => path)).toEqual([]);
   });
 
-  it("has each note on the policy at a real field, beside its default", () => {
-    for (const [path, note] of Object.entries(POLICY_NOTES))
-      expect(fields.get(`policy.${path}`)?.description).toBe(note);
-    expect(fields.get("policy.sizing.maxPosition")).toMatchObject({ default: 0.15, maximum: 1 });
+  it("has the note on a field of the policy beside its default", () => {
+    expect(fields.get("policy.sizing.maxPosition")).toMatchObject({
+      description: "The most in one company, with what is already held.",
+      default: 0.15,
+      maximum: 1,
+    });
   });
 });

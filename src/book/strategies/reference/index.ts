@@ -1,5 +1,5 @@
 import { CouncilError } from "../../../domain/errors.js";
-import type { Allocation } from "../../../domain/policy/reference.js";
+import type { Allocation } from "../../../domain/policy/strategies.js";
 import { policyOf, type Setting, type Strategy } from "../../strategy.js";
 import { holdIndices, indicesOf, spending } from "../controls.js";
 import { referenceLinesOf, weighLines } from "./lines.js";

@@ -6,7 +6,7 @@ import { formatNumber, formatPercent } from "../../../domain/format.js";
 import { parseTicker } from "../../../domain/listing/symbols.js";
 import { logReturns, SESSIONS_A_YEAR, sma, volatility } from "../../../domain/market/indicators.js";
 import type { Policy } from "../../../domain/policy/policy.js";
-import type { Allocation } from "../../../domain/policy/reference.js";
+import type { Allocation } from "../../../domain/policy/strategies.js";
 import type { Snapshot } from "../../../domain/snapshot/snapshot.js";
 import { deviation } from "../../../domain/statistics.js";
 import { isLackOfData } from "../../market.js";
