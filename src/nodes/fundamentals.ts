@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { type Dossier, hasCriticalFlag } from "../domain/dossier.js";
 import { type Facts, numberOf, textOf } from "../domain/facts.js";
-import { formatNumber } from "../domain/format.js";
 import { type Claim, claims, type Signal, signalSchema } from "../domain/reports.js";
 import { valueRangeOf } from "../domain/trading/range.js";
-import { nearestFirst, priceAt } from "../domain/trading/thresholds.js";
+import { midSentence, nearestFirst, priceAt } from "../domain/trading/thresholds.js";
 import { repeats } from "../domain/trading/topics.js";
 import { earnsHighReturn, strengthsOf, weaknessesOf } from "./business-points.js";
 import { isUndervalued, notLowEnough, priceAgainst, priceFor } from "./price-points.js";
@@ -46,6 +45,8 @@ function hasCauseToSell(input: SeatInput): boolean {
   const range = valueRangeOf(facts);
   if (range) return range.close > range.high || validation.flags.length > 1;
   if (validation.flags.length) return true;
+  // Without a year's statements, a charge that depresses the profit cannot be told from a dear or weak business.
+  if (!facts["fundamentals.netIncomeYear1"]) return false;
   const losing = voice(facts).value("fundamentals.netIncome") < 0;
   return losing || priceAgainst(facts) !== undefined || weaknessesOf(facts).grave.length > 0;
 }
@@ -70,7 +71,8 @@ function missedMark({ score }: Dossier): Claim | undefined {
   const worst = nearestFirst(score.items, "fail").findLast(({ id }) => id !== "dividendYield");
   if (!worst || score.value === null) return undefined;
   const failed = score.items.filter(({ status }) => status === "fail").length;
-  const text = `${worst.detail} That is one of ${failed} misses in a score of ${formatNumber(score.value, 1)} out of 10.`;
+  const known = score.items.filter(({ status }) => status !== "unknown").length;
+  const text = `It fails ${failed} of our ${known} checks, such as this: ${midSentence(worst.detail)}`;
   return { text, evidence: [...worst.evidence, "fundamentals.score"] };
 }
 

@@ -40,9 +40,9 @@ function unknownAccounts({ dossier }: SeatInput): Claim {
 /** The rule that spares a company above our range from a sale. */
 function whyUnsold(facts: Facts): string {
   const quality = qualityOf(facts);
-  const gap = formatPercent(SALE_ABOVE[quality] - 1);
-  const because = quality === "strong" ? ", since the range assumes that its high return fades" : "";
-  return `That rules out a purchase. Price alone would make it a sale only from ${gap} above the range${because}.`;
+  return quality === "strong"
+    ? "That rules out a purchase. It is no sale, as our range lets its returns fade, and they may last."
+    : `That rules out a purchase, but is within the ${formatPercent(SALE_ABOVE[quality] - 1)} that we allow for error before selling.`;
 }
 
 /** A weakness, with why it makes a HOLD where the price alone would suggest a sale or a purchase. */

@@ -11,8 +11,8 @@ type Maybe<Value> = Value | undefined | false;
 /** Characters of a passage. */
 const PASSED_ON = 280;
 
-// "A year" belongs to its rate, so a caveat comes after both.
-const SLOT = /\{(\+?)([\w.]+)\}( a year)?/g;
+// "A year" and "on equity" belong to their figure, so a caveat comes after both.
+const SLOT = /\{(\+?)([\w.]+)\}( a year| on equity)?/g;
 
 /** Outside text between the marks that tell a model to treat it as data. It can forge neither a mark nor an id. */
 export function quote(text: string): string {
@@ -27,6 +27,9 @@ export function voice(facts: Facts): {
   value(id: string): number;
   say(template: string, ...alsoCites: string[]): Claim | undefined;
 } {
+  // What qualifies our range is said where its cases are shown.
+  const caveatOf = (id: string): string | undefined =>
+    id === "valuation.low" ? undefined : facts[id]?.caveat;
   return {
     // NaN fails every comparison, so a rule about an unknown fact does not fire.
     value: (id) => numberOf(facts, id) ?? Number.NaN,
@@ -34,7 +37,7 @@ export function voice(facts: Facts): {
       const cited = [...template.matchAll(SLOT)].map(([, , id]) => id as string);
       if (cited.some((id) => !facts[id])) return undefined;
       // A caveat that all the figures share ends the sentence, and any other follows its figure.
-      const [shared, ...others] = new Set(cited.map((id) => facts[id]?.caveat));
+      const [shared, ...others] = new Set(cited.map(caveatOf));
       const noted = (caveat = ""): string => {
         const unsaid = caveat.split(", ").filter((part) => !template.includes(part));
         return unsaid.length ? ` (${unsaid.join(", ")})` : "";
@@ -43,7 +46,7 @@ export function voice(facts: Facts): {
         const fact = facts[id] as Fact;
         if (fact.unit === "excerpt") return quote(String(fact.value)) + unit;
         const figure = formatValue(unsigned ? { ...fact, value: Math.abs(Number(fact.value)) } : fact);
-        return others.length ? figure + unit + noted(fact.caveat) : figure + unit;
+        return others.length ? figure + unit + noted(caveatOf(id)) : figure + unit;
       });
       return {
         text: others.length ? text : text.replace(/\.$/, () => `${noted(shared)}.`),

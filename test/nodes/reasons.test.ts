@@ -8,6 +8,7 @@ import { twinTurnsOf } from "../../src/graph/run-agenda.js";
 import { bear } from "../../src/nodes/bear.js";
 import { bull } from "../../src/nodes/bull.js";
 import { strengthsOf } from "../../src/nodes/business-points.js";
+import { fundamentals } from "../../src/nodes/fundamentals.js";
 import { notLowEnough, priceAgainst, priceFor } from "../../src/nodes/price-points.js";
 import { aMandate, aSnapshot } from "../support/snapshot.js";
 
@@ -54,13 +55,24 @@ describe("the twins' verdict on one company", () => {
       expect(rationale.filter((claim, at) => repeats(claim, rationale.slice(0, at)))).toEqual([]);
   });
 
+  it("is no sale on a multiple when there are no statements to explain it", async () => {
+    const { facts, ...dossier } = (await judged(6)).dossier;
+    const unvalued = Object.entries(facts).filter(([id]) => !id.startsWith("valuation."));
+    const signalWith = (known) =>
+      fundamentals.rules({
+        dossier: { ...dossier, facts: Object.fromEntries(known), score: { ...dossier.score, value: 3 } },
+        mandate,
+        turns: [],
+      }).signal;
+    expect(signalWith(unvalued)).toBe("bearish");
+    expect(signalWith(unvalued.filter(([id]) => !/Year\d$/.test(id)))).toBe("neutral");
+  });
+
   it("does not sell a highly profitable business until the price is three times our bull case", async () => {
     const { facts } = (await judged(1)).dossier;
     const at = (share) => judged((share * facts["valuation.high"].value) / facts["market.close"].value);
     const [dear, absurd] = [await at(2.2), await at(3.1)];
-    expect(dear.rationale[0].text).toContain(
-      "a sale only from 200% above the range, since the range assumes that its high return fades",
-    );
+    expect(dear.rationale[0].text).toContain("It is no sale, as our range lets its returns fade");
     expect(absurd.turns.find(({ seat }) => seat === "fundamentals").report.signal).toBe("bearish");
   });
 

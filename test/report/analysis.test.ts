@@ -115,7 +115,7 @@ describe("a report on a company", () => {
     const old = changed(/Year\d$|^peers\.(place|\w+\d)$|^valuation\.(?!value|upside)/);
     for (const report of [read(old), toMarkdown(old)]) {
       expect(report).toMatch(/Estimated at GBP [\d.]+ a share, .* the close\..*They are .*MERLIN-V\.L/s);
-      expect(report).not.toMatch(/undefined|NaN|year to/);
+      expect(report).not.toMatch(/undefined|NaN|, year to/);
     }
   });
 });

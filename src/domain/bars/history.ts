@@ -69,7 +69,7 @@ function cutAt({ lastSession, lastQuote, ...full }: PriceHistory, day: string, s
  */
 export function historyOn(full: PriceHistory, day: string, since = ""): RepairedHistory {
   const given = cutAt(full, day, since);
-  const { dividends = [], firstSession: _first, lastQuote: _quote, ...listing } = given;
+  const { dividends = [], lastQuote: _quote, ...listing } = given;
   const notes: Gap[] = [];
   const doubts: Doubt[] = [];
   let bars: readonly Bar[] = given.bars;

@@ -82,7 +82,7 @@ export const FUNDAMENTALS = {
   "fundamentals.dividendYield": [
     "Dividend yield",
     "fraction",
-    "The vendor's yield at the close (on last year's dividends if it expects far more), else dividends paid / market value",
+    "The vendor's yearly rate / close; where no other figure bears that out, the last year's dividends",
   ],
   "fundamentals.payout": ["Payout ratio", "fraction", "Dividends / net profit"],
   "fundamentals.dividendGrowth": [

@@ -45,7 +45,7 @@ export const PEERS = {
   "peers.place": [
     "Its place among its peers",
     "text",
-    "By P/E, P/B and return on equity, where each has a median",
+    "By P/E, P/B and return on equity, among three or more of like size",
   ],
   "peers.companyN": ["Peer", "text", "Its ticker, from the largest down"],
   "peers.nameN": ["Peer's name", "excerpt", "Its profile"],

@@ -37,6 +37,7 @@ export function subjectOf({
     asOf,
     currency,
     close,
+    firstSession: prices.firstSession,
     minorUnits: quotedIn !== currency,
     profile,
     statements,
@@ -52,10 +53,12 @@ function scoreFact({ current: [newest], subject }: Financials, score: Score, nee
   sheet.add("fundamentals.score", score.value ?? undefined);
   if (score.value === null) {
     const known = score.items.filter((item) => item.status !== "unknown").length;
-    sheet.gap(
-      "fundamentals.score",
-      `There is no score: ${known} of its ${score.items.length} items are known, and it needs ${Math.min(needed, score.items.length)}.`,
-    );
+    const least = Math.min(needed, score.items.length);
+    const cause =
+      known < least
+        ? `${known} of its ${score.items.length} items are known, and it needs ${least}`
+        : "it needs a price to earnings";
+    sheet.gap("fundamentals.score", `There is no score: ${cause}.`);
   }
   return sheet;
 }

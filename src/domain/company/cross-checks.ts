@@ -17,7 +17,6 @@ interface Contradiction {
 const LABELS = { pe: "P/E", pb: "P/B", ps: "P/S" } as const;
 /** Dilution, hybrid capital and moving exchange rates explain differences up to this factor. */
 const TOLERANCE = 1.35;
-const MAX_YIELD = 0.3;
 const NEAR_MARGIN = 0.05;
 
 const multiple = (value: number): string => formatValue({ value, unit: "multiple" });
@@ -79,20 +78,6 @@ function againstVendor(
   return [contradiction(name, `${said} ${multiple(theirs)}`)];
 }
 
-function againstDividend({ subject }: Financials, { dividendYield }: Measures): Contradiction[] {
-  if (!dividendYield) return [];
-  const said = `The dividend yield is given as ${formatPercent(dividendYield.value)}`;
-  if (dividendYield.value > MAX_YIELD) {
-    return [
-      contradiction("dividendYield", `${said}, which is a wrong unit or a payment that will not recur`),
-    ];
-  }
-  const paid = dividendYield.period.vendor?.dividendPerShare;
-  if (!paid || agree(paid / subject.close, dividendYield.value, 1.5)) return [];
-  const ours = `${formatMoney(paid, subject.currency)} a share is ${formatPercent(paid / subject.close)}`;
-  return [contradiction("dividendYield", `${said}, but ${ours} of the close`)];
-}
-
 /** A vendor's margin can be one quarter's, and then the year's must bear it out. */
 function againstYear({ current }: Financials, { operatingMargin: stated }: Measures): Contradiction[] {
   const year = latest(current, "operatingIncome", "revenue");
@@ -124,13 +109,34 @@ function againstEquity({ history }: Financials, { shareGrowth }: Measures): Cont
   return [contradiction("shareGrowth", cause, perShare, "that fall and all growth a share are")];
 }
 
+const ON_FUNDS: Fundamental[] = [
+  ...(["pb", "evToEbitda", "netDebt", "debtToEquity", "netDebtToEbitda", "netDebtToAssets"] as const),
+  ...(["equityToAssets", "cashYears", "currentRatio", "quickRatio"] as const),
+];
+
+/** The market value counts the shares that a flotation sold, and an earlier balance sheet has none of their proceeds. */
+function againstFlotation(
+  { subject: { firstSession = "" } }: Financials,
+  { equity }: Measures,
+): Contradiction[] {
+  if (!equity || equity.period.end >= firstSession) return [];
+  const cause = `It was listed on ${firstSession}, and its balance sheet of ${equity.period.end} lacks any money raised then`;
+  const found = contradiction(
+    "equity",
+    cause,
+    ON_FUNDS,
+    "its book value and its ratios of cash and debt are",
+  );
+  return [{ ...found, gap: { ...found.gap, serious: true } }];
+}
+
 /** Our ratios against the vendor's, wherever the two should agree. */
 export function contradictions(financials: Financials, measures: Measures): Contradiction[] {
   return [
     ...(["pe", "pb", "ps"] as const).flatMap((name) => againstVendor(financials, measures, name)),
-    ...againstDividend(financials, measures),
     ...againstYear(financials, measures),
     ...againstEbitda(financials, measures),
     ...againstEquity(financials, measures),
+    ...againstFlotation(financials, measures),
   ];
 }

@@ -1,6 +1,5 @@
 import type { Gap } from "../facts.js";
 import { formatValue } from "../format.js";
-import { listOf } from "../text.js";
 import type { Financials } from "./financials.js";
 import { insuresLives } from "./kind.js";
 import { has, type LineItem, type Lines, type Period, yearsBefore } from "./periods.js";
@@ -42,8 +41,6 @@ const UNDERLYING_EPS: Formula = {
 /** Last year's growth says nothing about this year's, so it never stands in for it. */
 const MAX_LAG_DAYS = 300;
 
-const ONE_QUARTER = "latest quarter only";
-
 /** Growth a year between two positive figures. From or to a loss, a percentage means nothing. */
 function compound(
   before: Period,
@@ -69,21 +66,29 @@ function yearOnYear(
       if (before && formula.fits?.(before.figures, period.figures) !== false)
         return compound(before, period, 1, formula);
     }
-    // A vendor's growth in EPS has the one-off gains in it.
-    const value =
-      stated && !(stated === "epsGrowth" && period.oneOffs) ? period.vendor?.ratios[stated] : undefined;
-    if (value === undefined) continue;
-    return {
-      value,
-      period,
-      note: period.vendor?.growthSpan === "quarter" ? ONE_QUARTER : undefined,
-    };
+    const value = stated && period.vendor?.ratios[stated];
+    const quarter = period.vendor?.growthSpan === "quarter";
+    // A vendor's growth in EPS has the one-off gains in it, and one quarter's is mostly noise.
+    if (value === undefined || (stated === "epsGrowth" && (period.oneOffs || quarter))) continue;
+    return { value, period, note: quarter ? "latest quarter only" : undefined };
   }
   return undefined;
 }
 
 /** A first year's rise beyond this, at over twice the later pace, is a recovery from a trough. */
 const REBOUND = 0.5;
+
+/** Revenue that doubles in a year on few more assets was counted in another way, or bought in to be sold on. */
+function hasBreak(history: readonly Period[], last: Period, years: number): boolean {
+  const run = Array.from(
+    { length: years + 1 },
+    (_, back) => yearsBefore(history, last, back, ["revenue"])?.figures ?? {},
+  );
+  return run.slice(1).some((before, at) => {
+    const after = run[at] ?? {};
+    return change(before, after, "revenue") > 2 * Math.max(change(before, after, "assets"), 1);
+  });
+}
 
 /** Over the longest run of up to four financial years, and at least three, that does not start in a trough. */
 function trend({ current, history }: Financials, name: LineItem): Measure | undefined {
@@ -95,6 +100,7 @@ function trend({ current, history }: Financials, name: LineItem): Measure | unde
       const leap = second ? change(first.figures, second.figures, name) - 1 : 0;
       const since = (second && compound(second, period, years - 1, line(name))?.value) ?? 0;
       if (!(leap > Math.max(REBOUND, 2 * since))) {
+        if (name === "revenue" && hasBreak(history, period, years)) return undefined;
         const rate = compound(first, period, years, line(name));
         const span = `over ${years === 3 ? "three" : "two"} years`;
         return rate && { ...rate, note: rate.note ? `${span}, ${rate.note}` : span };
@@ -104,15 +110,6 @@ function trend({ current, history }: Financials, name: LineItem): Measure | unde
     }
   }
   return undefined;
-}
-
-/** A sentence about growth is read as a year's, so one quarter's is named. */
-export function quarterlyGrowth({ revenueGrowth, epsGrowth }: Measures): Gap[] {
-  const names = Object.entries({ revenue: revenueGrowth, EPS: epsGrowth })
-    .filter(([, measured]) => measured?.note === ONE_QUARTER)
-    .map(([name]) => name);
-  const reason = `Growth in ${listOf(names)} is the latest quarter's on a year before, not a full year's.`;
-  return names.length ? [{ topic: "fundamentals.revenueGrowth", reason, serious: false }] : [];
 }
 
 /** EPS that more than trebled is growth, though no rate to project. */
@@ -133,7 +130,7 @@ export function profitLeap({ history, rates }: Financials, { epsGrowth }: Measur
 
 /** Growth rates, each between two periods of one source in one currency. */
 export function readGrowth(financials: Financials): Measures {
-  const sells = !insuresLives(financials.kind, financials.subject.profile?.industry);
+  const sells = !insuresLives(financials);
   return {
     revenueGrowth: sells ? yearOnYear(financials, [line("revenue")], "revenueGrowth") : undefined,
     epsGrowth: yearOnYear(financials, [UNDERLYING_EPS, ...perShare("underlyingIncome")], "epsGrowth"),

@@ -32,8 +32,11 @@ export function isFinancial(kind: Kind): boolean {
 }
 
 /** Its revenue has its policyholders' investment gains in it, and its profit comes over decades. */
-export function insuresLives(kind: Kind, industry = ""): boolean {
-  return kind === "insurer" && /\blife\b/i.test(industry);
+export function insuresLives({ kind, subject: { profile } }: { kind: Kind; subject: CompanyData }): boolean {
+  const { industry = "", description = "" } = profile ?? {};
+  // A source may file a health insurer under life insurance.
+  const other = /health insurance/i.test(description) && !/\blife\b/i.test(description);
+  return kind === "insurer" && /\blife\b/i.test(industry) && !other;
 }
 
 /** The labels and the shape of the balance sheet. A ratio that is not known is not a number, and meets no test. */
@@ -70,7 +73,7 @@ function traitsOf(profile: CompanyData["profile"], periods: readonly Period[]): 
     financial: /financ/i.test(sector) || /credit serv|capital markets|asset manag|financial/i.test(industry),
     assetYears: assets / revenue,
     equityYears: equity / revenue,
-    equity: equity / (sheet?.assets ?? equity + (totals?.debt ?? Number.NaN)),
+    equity: equity / (sheet?.assets ?? equity + (totals?.debt ?? 0)),
     debt: (sheet?.debt ?? 0) / assets,
     invested: ((sheet?.investments ?? 0) + (sheet?.associates ?? 0)) / assets,
     unclassified: sheet?.currentAssets === undefined,

@@ -84,41 +84,17 @@ function agreeOn(name: keyof Measures, values: readonly number[]): boolean {
   return near.length >= MIN_PEERS && near.length > values.length / 2;
 }
 
-function noMedians(
-  peers: readonly Peer[],
-  alike: readonly Peer[],
-  unlike: string | undefined,
-  { peerLacks = [] }: Snapshot,
-  apart: boolean,
-): Gap {
-  const gap = (reason: string, more = "some"): Gap => ({
-    topic: "peers",
-    reason,
-    remedy: `Name ${more} with --peers.`,
-    serious: false,
-  });
-  if (peerLacks.length) return gap("There is no comparison with peers, because a source failed.");
-  if (!peers.length) return gap("No peer with figures was found in its industry and market.");
-  if (apart)
-    return gap(
-      "There is no median or ranking of peers: it is judged as a holding company, and its industry is no guide to that.",
-    );
-  const symbols = listOf(alike.map((peer) => peer.symbol));
-  if (alike.length >= MIN_PEERS)
-    return gap(
-      `There is no median of peers: no ${MIN_PEERS} of ${symbols} are alike on any ratio.`,
-      "others",
-    );
-  if (unlike) {
-    const only = alike.length ? ` That leaves ${symbols}.` : "";
-    return gap(
-      `There is no median of peers: it takes ${MIN_PEERS} of like size, and of the nearest in its industry ${unlike}.${only}`,
-    );
-  }
-  const cause = alike.some((peer) => peer.named)
-    ? `it takes ${MIN_PEERS}, and only ${symbols} could be used`
-    : `it takes ${MIN_PEERS}, and the source lists only ${symbols} beside it in its industry`;
-  return gap(`There is no median of peers: ${cause}.`, "more");
+/** Why there is no median, given how many peers there are, and how many of like size. */
+function noMedians(found: number, alike: number, apart: boolean, { peerLacks = [] }: Snapshot): Gap {
+  const causes: [boolean, string][] = [
+    [peerLacks.length > 0, "There is no comparison with peers, because a source failed."],
+    [!found, "No peer with figures was found in its industry and market."],
+    [apart, "There is no median or ranking of peers: its industry is no guide to a holding company."],
+    [alike < MIN_PEERS, `A median takes ${MIN_PEERS} peers of like size, and it has ${alike || "none"}.`],
+  ];
+  const [, reason = "Its peers' ratios are too far apart for a median."] =
+    causes.find(([holds]) => holds) ?? [];
+  return { topic: "peers", reason, remedy: "Name some with --peers.", serious: false };
 }
 
 /** Each company once: a second class or listing of the subject, or of a peer, is no further evidence. */
@@ -191,30 +167,17 @@ export function peerFacts(
     const caveat = alike.map(({ measures }) => measures[name]?.note).find(Boolean);
     sheet.add(`peers.${name}`, median(valuesOf(name)), name === "revenueGrowth" ? { caveat } : {});
   }
-  const listed = (compared.length ? alike : read).map(({ peer }) => peer.symbol);
-  if (compared.length) sheet.add("peers.names", listOf(listed));
-  else if (alike.length >= MIN_PEERS)
-    sheet.add("peers.names", listOf(listed), {
-      caveat: `too unlike ${apart ? "it" : "each other"} for a median`,
-    });
-  else if (unlike && listed.length >= MIN_PEERS)
-    sheet.add("peers.names", listOf(listed), { caveat: "too few of like size for a median" });
+  const listed = (alike.length >= MIN_PEERS ? alike : read).map(({ peer }) => peer.symbol);
+  if (listed.length >= MIN_PEERS)
+    sheet.add("peers.names", listOf(listed), { caveat: compared.length ? undefined : "with no median" });
   // A past day has no peers' figures whoever is named, and the snapshot's own gap says so.
   if (!compared.length && snapshot.origin !== "asOf")
-    sheet.gaps.push(
-      noMedians(
-        peers,
-        peers.filter((peer) => !far.includes(peer)),
-        unlike,
-        snapshot,
-        apart,
-      ),
-    );
+    sheet.gaps.push(noMedians(peers.length, alike.length, apart, snapshot));
 
   const places = RANKED.flatMap(([name, label]) => {
     const value = (name === "pe" && own.underlyingPe?.value) || own[name]?.value;
-    if (value === undefined || !compared.includes(name)) return [];
     const others = valuesOf(name);
+    if (value === undefined || apart || others.length < MIN_PEERS) return [];
     const among = others.length < alike.length ? ` (of the ${others.length + 1} compared)` : "";
     return `the ${placeOf(value, others)} ${label}${among}`;
   });

@@ -70,7 +70,6 @@ const RATIOS = {
     value + f.debt > f.cash ? per(value + f.debt - f.cash, f.ebitda) : Number.NaN,
   ),
   fcfYield: rule(["freeCashFlow"], (f, market) => per(f.freeCashFlow, market.value)),
-  dividendYield: rule(["dividendsPaid"], (f, market) => per(f.dividendsPaid, market.value)),
   grossMargin: rule(["grossProfit", "revenue"], (f) => per(f.grossProfit, f.revenue), "grossMargin"),
   operatingMargin: rule(
     ["operatingIncome", "revenue"],

@@ -2,7 +2,7 @@ import { sourceName } from "../display-names.js";
 import type { Gap } from "../facts.js";
 import { exchangeRate } from "../snapshot/prices.js";
 import { listOf } from "../text.js";
-import { has, type LineItem, latest, type Period, SAME_PERIOD_DAYS } from "./periods.js";
+import { has, type LineItem, latest, type Period, SAME_PERIOD_DAYS, yearsBefore } from "./periods.js";
 import type { Shares } from "./shares.js";
 import { agree, type CompanyData } from "./subject.js";
 
@@ -86,6 +86,20 @@ function overstated({ figures: { equity, assets } }: Period): boolean {
   return (equity ?? Number.NaN) > (assets ?? Number.NaN) * 1.02;
 }
 
+/** Cash that doubled in a statement, but not by a vendor's total for the same day, has taken in other financial assets. */
+function trimCash(periods: readonly Period[]): Gap[] {
+  return periods.flatMap((period) => {
+    const theirs = totalsBeside(period, periods)?.figures.cash ?? 0;
+    if (period.vendor || !has(period, ["cash", "cashEquivalents", "currentAssets"])) return [];
+    const { cash, cashEquivalents } = period.figures;
+    const before = yearsBefore(periods, period, 1, ["cash"])?.figures.cash ?? cash;
+    if (!theirs || theirs < cashEquivalents || cash <= Math.max(theirs * 1.5, before * 2)) return [];
+    period.figures.cash = theirs;
+    const reason = `${sourceName(period.source)} gives two figures for cash and short-term investments at ${period.end}, and the lower is used.`;
+    return [{ ...gap(reason), minor: true }];
+  });
+}
+
 function strike(
   periods: readonly Period[],
   lines: readonly LineItem[],
@@ -103,6 +117,7 @@ export function reconcile(
 ): Gap[] {
   return [
     ...relabel(periods, subject),
+    ...trimCash(periods),
     ...strike(
       partYears(periods),
       INCOME_STATEMENT,

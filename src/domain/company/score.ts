@@ -178,13 +178,14 @@ function cashBesideLoss(company: CompanyFigures, unknown: Check): Check {
 
 /** The items that suit the kind of company, of which the unknown leave the denominator. */
 export function scoreOf(company: CompanyFigures, limits: Limits): Score {
-  const { kind, subject } = company.financials;
+  const { financials } = company;
   const is = itemsFor(company, limits);
-  const unsuited = insuresLives(kind, subject.profile?.industry) && is.revenueGrowth;
-  const chosen = ITEMS[kind](is, limits).filter((item) => item !== unsuited);
+  const unsuited = insuresLives(financials) && is.revenueGrowth;
+  const chosen = ITEMS[financials.kind](is, limits).filter((item) => item !== unsuited);
   const items = chosen.map((item) => citing(company.facts, item));
   const known = items.filter((item) => item.status !== "unknown").length;
   const passed = items.filter((item) => item.status === "pass").length;
-  const enough = known >= Math.min(limits.minKnownItems, items.length);
+  // The first item is the price. Without it, a score would rise as figures were withheld.
+  const enough = items[0]?.status !== "unknown" && known >= Math.min(limits.minKnownItems, items.length);
   return { value: enough ? Math.round((100 * passed) / known) / 10 : null, items };
 }

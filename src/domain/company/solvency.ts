@@ -96,9 +96,9 @@ export function cashBurn(company: CompanyFigures): Check {
 }
 
 /** Made only for a loss-maker that burns cash, and so must raise more or stop. It counts investment too. */
-export function funding({ financials }: CompanyFigures, minYears: number): Check[] {
+export function funding({ financials, measures }: CompanyFigures, minYears: number): Check[] {
   const figures = latest(financials.current, "cash", "freeCashFlow")?.figures;
-  if (!financials.lossMaker || !figures || figures.freeCashFlow >= 0) return [];
+  if (!financials.lossMaker || !measures.equity || !figures || figures.freeCashFlow >= 0) return [];
   const short = figures.cash < -figures.freeCashFlow * minYears;
   const named = { id: "funding", label: "May need new money" };
   const detail = `It makes a loss, and its cash would last ${short ? "under" : "at least"} ${formatNumber(minYears)} years at its latest rate of spending.`;

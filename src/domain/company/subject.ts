@@ -9,9 +9,11 @@ export interface CompanyData {
   /** The listing's, in major units, as is `close`. */
   currency: string;
   close: number;
+  /** The day on which its shares were first traded. */
+  firstSession?: string;
   /** True when the exchange quotes in pence or cents, which vendors sometimes leave in a ratio. */
   minorUnits: boolean;
-  profile: Pick<Profile, "country" | "sector" | "industry"> | undefined;
+  profile: Pick<Profile, "country" | "sector" | "industry" | "description"> | undefined;
   statements: readonly Statement[];
   metrics: readonly Metrics[];
   rates: Rates;

@@ -5,6 +5,8 @@ import { agree, type CompanyData } from "./subject.js";
 
 /** Nearly every year has some small disposal. Under this share of the profit, it is left in. */
 const MATERIAL = 0.05;
+/** The most that gains on spare cash come to in a year. */
+const CASH_RETURN = 0.05;
 /** Twelve months that end this soon after others have at least a quarter in common with them. */
 const OVERLAP_DAYS = 285;
 
@@ -14,18 +16,23 @@ function unusualOf({ unusualItems = 0, pretaxIncome, revenue, operatingIncome = 
   return impossible && operatingIncome >= 0 ? 0 : unusualItems;
 }
 
-/** A financial company's gains on securities and sold loans are its trade, if it has their like in most years. */
-function recurs({ figures, source }: Period, history: readonly Period[]): boolean {
+/** Gains on securities are no one-offs where they are a financial company's trade, or what any company's cash earns every year. */
+function recurs({ figures, source }: Period, history: readonly Period[], kind: Kind): boolean {
   const share = (lines: Lines): number => unusualOf(lines) / (lines.revenue ?? Number.NaN);
-  const years = history.filter((one) => one.year && one.source === source && one.figures.revenue);
-  return years.length >= 3 && share(figures) <= 2 * (median(years.map((one) => share(one.figures))) ?? 0);
+  const shares = history.flatMap((one) =>
+    one.year && one.source === source && one.figures.revenue ? share(one.figures) : [],
+  );
+  const usual = median(shares) ?? 0;
+  const onCash = unusualOf(figures) <= (figures.cash ?? 0) * CASH_RETURN;
+  const steady = isFinancial(kind) || (onCash && shares.every((one) => agree(one, usual, 2)));
+  return shares.length >= 3 && steady && share(figures) <= 2 * usual;
 }
 
 /** The gains after tax, by what a sentence calls them. No charge is added back: a lender's bad loans are among them. */
 function gainsOf(period: Period, history: readonly Period[], kind: Kind): Record<string, number> {
   const { netIncome = 0, pretaxIncome = 0, tax = 0, discontinuedIncome = 0 } = period.figures;
   const taxRate = pretaxIncome > 0 ? clamp(tax / pretaxIncome, 0, 0.4) : 0;
-  const unusual = isFinancial(kind) && recurs(period, history) ? 0 : unusualOf(period.figures);
+  const unusual = recurs(period, history, kind) ? 0 : unusualOf(period.figures);
   return {
     "disposals or other unusual items": unusual * (1 - taxRate),
     "discontinued operations": discontinuedIncome,
@@ -85,9 +92,11 @@ function rentIsOperating({ profile, symbol }: CompanyData): boolean {
 }
 
 function freeCashFlow(period: Period, history: readonly Period[], subject: CompanyData): number | undefined {
-  if (!has(period, ["operatingCashFlow", "capitalSpending"])) return undefined;
+  if (!has(period, ["operatingCashFlow"])) return undefined;
   const { figures } = period;
-  const { operatingCashFlow, capitalSpending, financingInterest = 0, workingCapitalChange = 0 } = figures;
+  const { operatingCashFlow, capitalSpending = 0, financingInterest = 0, workingCapitalChange = 0 } = figures;
+  // With no line for capital spending, an outflow is still an outflow.
+  if (figures.capitalSpending === undefined && (period.vendor || operatingCashFlow >= 0)) return undefined;
   // Where the payments are not given, they are what was to fall due in the year.
   const due = (yearsBefore(history, period, 1, ["leasesDue"]) ?? period).figures.leasesDue ?? 0;
   const leases = figures.leasePayments ?? (rentIsOperating(subject) ? 0 : due);

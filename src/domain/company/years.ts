@@ -4,7 +4,7 @@ import { per } from "../statistics.js";
 import type { Financials } from "./financials.js";
 import { isFinancial } from "./kind.js";
 import { keepMeaningful, suits } from "./meaningful.js";
-import { type Period, SAME_PERIOD_DAYS, yearsBefore } from "./periods.js";
+import { type Period, SAME_PERIOD_DAYS } from "./periods.js";
 import type { Measures } from "./ratios.js";
 
 const YEARS_SHOWN = 4;
@@ -31,14 +31,11 @@ function ratiosOf(period: Period): Measures {
   return measures;
 }
 
-/** Whether investments were most of the cash a year before and none of it now: sold, or only left out by the source. */
+/** Whether short-term investments were most of the cash a year before, and the source now omits them or files them as long-term. */
 function lostInvestments({ figures: now }: Period, before: Period | undefined): boolean {
-  const { cash = 0, cashEquivalents = cash } = before?.figures ?? {};
-  return (
-    now.cash !== undefined &&
-    now.cash === now.cashEquivalents &&
-    Math.max(now.cash, cashEquivalents) < cash / 2
-  );
+  const { cash = 0, cashEquivalents = cash, investments = 0 } = before?.figures ?? {};
+  if (now.cash === undefined || Math.max(now.cash, cashEquivalents) >= cash / 2) return false;
+  return now.cash === now.cashEquivalents || (now.investments ?? 0) - investments > (cash - now.cash) / 2;
 }
 
 /** The latest financial years of one source in one currency, newest first. */
@@ -47,8 +44,10 @@ export function yearsOf({ history }: Financials): Period[] {
     ({ year, figures }) => year && (figures.revenue ?? figures.netIncome) !== undefined,
   );
   const [newest] = years;
-  if (!newest) return [];
-  return Array.from({ length: YEARS_SHOWN }, (_, back) => yearsBefore(years, newest, back, []) ?? []).flat();
+  const alike = years.filter(
+    ({ source, currency }) => source === newest?.source && currency === newest.currency,
+  );
+  return alike.slice(0, YEARS_SHOWN);
 }
 
 /** Four years of the lines that suit the kind of company, in the currency of its accounts. A disputed profit has no ratios. */
@@ -68,7 +67,7 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
     };
     const narrowed = lostInvestments(period, years[index + 1]);
     if (narrowed) {
-      const reason = `Cash at ${end} is left out of the table of years: the source shows no short-term investments in it, and they were most of the year before's.`;
+      const reason = `Cash at ${end} is left out of the table of years: it lacks the short-term investments that were most of the year before's, which the source now omits or files as long-term.`;
       sheet.gap("fundamentals.cashYear", reason);
     }
     const amounts = {

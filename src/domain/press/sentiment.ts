@@ -31,7 +31,9 @@ function addCoverage(sheet: Sheet, { coverage, ownership, prices }: Snapshot): v
   if (!meanTarget || !close) return;
   if (meanTarget < close * TARGET_RANGE && meanTarget > close / TARGET_RANGE) {
     sheet.add("sentiment.targetMean", meanTarget, { source });
-    if (lowTarget > 0 && lowTarget < meanTarget && meanTarget < highTarget) {
+    // One broker's target from before a split would stretch the span.
+    const sound = lowTarget * 3 > meanTarget && highTarget < meanTarget * 3;
+    if (sound && lowTarget < meanTarget && meanTarget < highTarget) {
       sheet.add("sentiment.targetLow", lowTarget, { source });
       sheet.add("sentiment.targetHigh", highTarget, { source });
     }

@@ -15,9 +15,9 @@ export function toScore(least: number, dossier: Dossier): string {
   const passed = known.filter(({ status }) => status === "pass").length;
   const short = Math.ceil((least * known.length) / 10) - passed;
   const near = nearestMisses(dossier);
-  if (short <= 1) return near.length ? ` It gets there if ${eitherOf(near, dossier)}.` : "";
+  if (short <= 1) return near.length ? ` The score gets there if ${eitherOf(near, dossier)}.` : "";
   const moves = listOf(near.map((item) => crossing(item, dossier)));
-  return ` That takes ${short} more of the score's items${near.length ? `; the nearest ${near.length > 1 ? "are" : "is"} met if ${moves}` : ""}.`;
+  return ` The score needs ${short} more of its items${near.length ? `; the nearest ${near.length > 1 ? "are" : "is"} met if ${moves}` : ""}.`;
 }
 
 /** An insurer that we cannot value is not made cheap by a multiple. */

@@ -1,6 +1,7 @@
 import { roundToTick } from "../account/ticks.js";
 import { FUNDAMENTALS } from "../catalogue/company.js";
 import type { Check } from "../checks.js";
+import { agree } from "../company/subject.js";
 import type { Dossier } from "../dossier.js";
 import { type Catalogue, numberOf } from "../facts.js";
 import { formatMoney, formatValue } from "../format.js";
@@ -12,6 +13,8 @@ export type Measured = Check & { value: number; threshold: number };
 const PRICE_RATIOS = ["pe", "underlyingPe", "midCyclePe", "pb", "ps", "peg"].map(
   (name) => `fundamentals.${name}`,
 );
+/** As a factor of the close. */
+const FARTHEST_PRICE = 3;
 
 export function isMeasured(check: Check): check is Measured {
   return check.value !== null && check.threshold !== null;
@@ -44,7 +47,10 @@ export function crossing(check: Measured, dossier: Dossier): string {
   const move = `${name} ${verb} from ${now} to ${past} ${limit}`;
   const [close, price] = [numberOf(dossier.facts, "market.close"), priceAt(check, dossier)];
   const money = (amount: number): string => formatMoney(amount, dossier.instrument.currency);
-  return close && price ? `${move} (a price of ${money(price)}, against ${money(close)} now)` : move;
+  // Nobody waits for a price that far off: such a multiple is mended by the profit.
+  return close && price && agree(price, close, FARTHEST_PRICE)
+    ? `${move} (a price of ${money(price)}, against ${money(close)} now)`
+    : move;
 }
 
 function factRead({ evidence, value }: Measured, { facts }: Dossier): string | undefined {

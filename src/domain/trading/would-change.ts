@@ -15,7 +15,7 @@ import {
   withinReach,
 } from "./remedies.js";
 import { betterScore } from "./score-triggers.js";
-import { crossing, nearestFirst, priceAt, withClose } from "./thresholds.js";
+import { crossing, type Measured, nearestFirst, priceAt, withClose } from "./thresholds.js";
 import { topicOf } from "./topics.js";
 import { claim } from "./verdict.js";
 
@@ -36,6 +36,10 @@ export function wouldChange(verdict: Verdict, dossier: Dossier, mandate: Mandate
   return claims.length ? withAllObstacles(claims, verdict, dossier) : [claim(fallback, [], dossier)];
 }
 
+/** Where we have a range, it sets the price to watch for, and no multiple does. */
+const isPriced = (check: Measured, dossier: Dossier): boolean =>
+  Boolean(valueRangeOf(dossier.facts) && priceAt(check, dossier));
+
 /** The move that would answer the deciding reason, where no other trigger is about it. */
 function answerToReason({ action, rationale }: Verdict, found: readonly Claim[], dossier: Dossier): Claim[] {
   const topicsOf = ({ evidence }: Pick<Claim, "evidence">): string[] =>
@@ -43,9 +47,8 @@ function answerToReason({ action, rationale }: Verdict, found: readonly Claim[],
   const topics = rationale.slice(0, 1).flatMap(topicsOf);
   const answered = found.slice(0, 3).some((one) => topicsOf(one).some((topic) => topics.includes(topic)));
   if (action === "BUY" || answered) return [];
-  // Where we have a range, it sets the price to wait for, and no multiple does.
   const failed = nearestFirst([...dossier.score.items, ...dossier.validation.flags], "fail").filter(
-    (check) => !valueRangeOf(dossier.facts) || !priceAt(check, dossier),
+    (check) => !isPriced(check, dossier),
   );
   const [miss] = [
     ...failed.filter(({ evidence }) => evidence[0] === rationale[0]?.evidence[0]),
@@ -149,7 +152,7 @@ function nearestToFailing(dossier: Dossier): Claim[] {
   const passing = thesis.criteria.filter(({ id, status }) => status === "pass" && id !== "noCriticalFlag");
   // The score is a sum of other figures, and nothing that a reader can watch.
   const figures = passing.flatMap(({ checks }) => checks).filter(({ id }) => id !== "score");
-  const [nearest] = nearestFirst([...figures, ...flags], "pass");
+  const nearest = nearestFirst([...figures, ...flags], "pass").find((check) => !isPriced(check, dossier));
   if (!nearest) return [];
   const criterion = passing.find(({ checks }) => checks.includes(nearest));
   const effect = criterion

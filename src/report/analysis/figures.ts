@@ -48,6 +48,8 @@ const MERITS: Record<Analysis["decision"]["merits"], Tone> = {
   unknown: "muted",
 };
 
+const SUBJECTS: Record<string, string> = { market: "the chart", fundamentals: "the business at this price" };
+
 const peerOf = (facts: Facts, id: string) => facts[id.replace(/^\w+/, "peers")];
 
 /** The underlying P/E is worth a line only where it differs from the reported one. */
@@ -72,14 +74,21 @@ export function meritsText({ decision, score, turns }: Analysis): (Span | string
   const views = (["bullish", "neutral", "bearish"] as const).flatMap((signal) => {
     const seats = signals
       .filter(([, given]) => given === signal)
-      .map(([seat]) => (seat === "market" ? "the chart" : spaced(seat)));
+      .map(([seat]) => SUBJECTS[seat] ?? spaced(seat));
     return seats.length ? [`${signal} on ${listOf(seats)}`] : [];
   });
   return [
-    { text: `${capitalised(decision.merits)}.`, tone: MERITS[decision.merits], style: "strong" },
+    {
+      text: `${capitalised(decision.merits)}.`,
+      tone: MERITS[decision.merits],
+      style: "strong",
+    },
     score.value === null
       ? ""
-      : { text: ` Scores ${formatNumber(score.value, 1)} out of 10.`, cites: ["fundamentals.score"] },
+      : {
+          text: ` Scores ${formatNumber(score.value, 1)} out of 10 on our checklist.`,
+          cites: ["fundamentals.score"],
+        },
     views.length ? ` Our analysts are ${views.join("; ")}.` : "",
   ];
 }

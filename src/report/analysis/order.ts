@@ -4,6 +4,7 @@ import type { Odds } from "../../domain/decision.js";
 import { counted, formatPercent } from "../../domain/format.js";
 import { conditionText } from "../../domain/position/wording.js";
 import { spaced } from "../../domain/spelling.js";
+import { sum } from "../../domain/statistics.js";
 import { capitalised } from "../../domain/text.js";
 import { valueRangeOf } from "../../domain/trading/range.js";
 import { aside, panels, paragraph, section } from "../blocks.js";
@@ -56,8 +57,11 @@ function oddsLine(
   days: number,
 ): Text {
   const share = (fraction: number): string => `${Math.round(fraction * 100)}%`;
+  // The running total is rounded, so that the four add up to 100%.
+  const upTo = (count: number): number => Math.round(100 * sum([target, stop, up, down].slice(0, count)));
+  const part = (count: number): string => `${upTo(count) - upTo(count - 1)}%`;
   return [
-    `Odds by chance alone: target first ${share(target)}, stop first ${share(stop)}, or after ${days} days up ${share(up)} and down ${share(down)}. `,
+    `Odds by chance alone: target first ${part(1)}, stop first ${part(2)}, or after ${days} days up ${part(3)} and down ${part(4)}. `,
     `That comes to ${formatPercent(expected)} ± ${formatPercent(margin)} after costs, before any edge that the council may have. `,
     {
       text: `No forecast: these levels on its own past prices, less their drift of ${share(drift)} a year. `,

@@ -1,5 +1,5 @@
 import type { Analysis } from "../../domain/analysis.js";
-import { type Fact, type Facts, textOf } from "../../domain/facts.js";
+import { type Fact, type Facts, numberOf, textOf } from "../../domain/facts.js";
 import { formatValue } from "../../domain/format.js";
 import { listOf } from "../../domain/text.js";
 import { aside, dotted, paragraph, table } from "../blocks.js";
@@ -8,6 +8,7 @@ import type { Said } from "./said.js";
 import { gapsOn } from "./summary.js";
 
 const COLUMNS = { marketValue: "Market value", pe: "P/E", pb: "P/B", evToEbitda: "EV/EBITDA", roe: "ROE" };
+const NEAREST_SHOWN = 2;
 
 /** The numbers of the peers in the table, from 1. */
 function numbersIn(facts: Facts): number[] {
@@ -25,26 +26,41 @@ function isAdjusted(facts: Facts): boolean {
   return Boolean(facts["fundamentals.oneOffGain"] && facts["fundamentals.underlyingPe"]);
 }
 
-/** " (P/E 12 and ROE 9%)", of the peers' median. */
-function ratiosOf(facts: Facts): string {
+/** "P/E 12 and ROE 9%", of the peers' median or, by its number, of one of them. */
+function ratiosOf(facts: Facts, number: number | "" = ""): string {
   const known = (["pe", "pb", "roe"] as const).flatMap((name) => {
-    const fact = facts[`peers.${name}`];
+    const fact = facts[`peers.${name}${number}`];
     return fact ? `${COLUMNS[name]} ${formatValue(fact)}` : [];
   });
-  return known.length ? ` (median ${listOf(known)}, as reported)` : "";
+  return listOf(known);
 }
 
-/** Who the peers are, and the company's place among them; or why there is no comparison. */
+/** The company's place among its peers; or the nearest in size with their own figures, and why there is no more. */
 export function peersText(analysis: Analysis, said: Said): Span {
   const { facts } = analysis;
-  const [names, place] = [textOf(facts, "peers.names"), textOf(facts, "peers.place")];
-  if (!names || facts["peers.names"]?.caveat) return { text: said.once(gapsOn(analysis, "peers")) };
-  const theirs = `${names}${ratiosOf(facts)}`;
-  const basis = isAdjusted(facts) ? ", once its own one-off gain is taken out" : "";
-  return {
-    text: place ? `Beside ${theirs}, it has ${place}${basis}.` : `They are ${theirs}.`,
-    cites: ["peers.names"],
-  };
+  const [names, place, medians] = [
+    textOf(facts, "peers.names"),
+    textOf(facts, "peers.place"),
+    ratiosOf(facts),
+  ];
+  // A record of release 0.1.0 has medians, and no place or table.
+  if (names && medians && !place)
+    return { text: `They are ${names} (median ${medians}).`, cites: ["peers.names"] };
+  if (names && place) {
+    const basis = isAdjusted(facts) ? ", once its own one-off gain is taken out" : "";
+    const theirs = medians && ` (median ${medians}, as reported)`;
+    return { text: `Beside ${names}${theirs}, it has ${place}${basis}.`, cites: ["peers.names"] };
+  }
+  const size = (id: string): number => Math.log(numberOf(facts, id) ?? 1);
+  const away = (n: number): number =>
+    Math.abs(size(`peers.marketValue${n}`) - size("fundamentals.marketValue"));
+  const nearest = numbersIn(facts)
+    .filter((n) => ratiosOf(facts, n) && textOf(facts, "company.kind") !== "holding")
+    .sort((a, b) => away(a) - away(b))
+    .slice(0, NEAREST_SHOWN)
+    .map((n) => `${textOf(facts, `peers.company${n}`)} has ${ratiosOf(facts, n)}`);
+  const figures = nearest.length ? `In its industry, ${nearest.join("; ")}.` : "";
+  return { text: `${figures} ${said.once(gapsOn(analysis, "peers"))}`.trim() };
 }
 
 /** The company above its peers and their median. */
@@ -69,9 +85,9 @@ export function peerBlocks(analysis: Analysis, said: Said): Block[] {
   ];
   if (medians.some(Boolean))
     rows.push(["Peers' median", ...medians.map((one) => (one ? formatValue(one) : ""))]);
-  const unlike = medians.some(Boolean) && textOf(facts, "peers.unlike");
+  const unlike = (place || medians.some(Boolean)) && textOf(facts, "peers.unlike");
   const notes = [
-    unlike && `The median and its place count only those of like size: ${unlike}.`,
+    unlike && `Only those of like size are compared: ${unlike}.`,
     "The others' figures are the source's, as reported, with any one-off gains; one industry can hold unlike businesses.",
     isAdjusted(facts) && "Its own P/E and ROE are without its one-off gain.",
   ];

@@ -14,8 +14,8 @@ const POINTS_SHOWN = 3;
 /** The reasons after the first, by the side that they are on. `also` are those of the manager's that no side gave. */
 type Sides = Record<"for" | "against" | "also", Text[]>;
 
-/** The score, the date of the results and the price bands have places of their own, and are on neither side. */
-const SHOWN_APART = ["fundamentals.score", "news.nextResults", "news.daysToResults"];
+/** The score, the date of the results, volatility and the price bands have places of their own, and are on neither side. */
+const SHOWN_APART = ["fundamentals.score", "news.nextResults", "news.daysToResults", "market.volatility"];
 const takesSides = ({ evidence }: Claim): boolean =>
   !evidence.length || evidence.some((id) => !SHOWN_APART.includes(id) && areaOf(id) !== "forecast");
 
@@ -64,9 +64,16 @@ export function sidesOf(analysis: Analysis, said: Said, most = POINTS_SHOWN): Si
   ];
   const isNew = ({ evidence }: Claim) =>
     !told.some((flag) => evidence.length && evidence.every((id) => flag.evidence.includes(id)));
+  const barriers = barriersOf(analysis);
+  // A seat's sentence on the range says what the barrier would, and why.
+  const onRange = cons.find(
+    ({ evidence }) => evidence.includes("valuation.high") && analysis.usage.calls === 0,
+  );
   const musts = [
     ...said.claims(critical),
-    ...said.points(barriersOf(analysis)),
+    ...said.points(
+      barriers.map((one) => (onRange && one.evidence.includes("valuation.high") ? onRange : one)),
+    ),
     ...said.claims(flagClaims(analysis, "warning").filter(isNew)),
   ];
   const [forIt, againstIt, also] = [isAmong(pros), isAmong(cons), () => true].map((belongs) =>

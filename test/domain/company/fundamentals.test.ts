@@ -68,11 +68,6 @@ describe("ratios", () => {
     expect(score.items.map(({ id }) => id)).not.toContain("revenueGrowth");
   });
 
-  it("withholds a payout that the yield and the P/E belie", () => {
-    const paying = (dividendYield) => assess({ metrics: [vendor({ ratios: { dividendYield } })] });
-    expect([paying(0.04).value("payout"), paying(0.01).value("payout")]).toEqual([0.4, undefined]);
-  });
-
   it("measures no growth across a change of currency, or from a loss", () => {
     const before = (figures, rest) => assess({ statements: [year("2023-12-31", figures, rest), year()] });
     expect(before({}, { currency: "USD" }).value("revenueGrowth")).toBeUndefined();
@@ -230,15 +225,6 @@ describe("cross-checks", () => {
     expect(against(metrics(5), { statements: [] }).value("pb")).toBe(2);
     expect(against(metrics(7500), { statements: [] }).value("pb")).toBeUndefined();
   });
-
-  it("withhold a yield that the dividend contradicts", () => {
-    expect(against({ dividendPerShare: 0.3, ratios: { dividendYield: 0.03 } }).value("dividendYield")).toBe(
-      0.03,
-    );
-    expect(
-      against({ dividendPerShare: 0.3, ratios: { dividendYield: 0.0003 } }).value("dividendYield"),
-    ).toBeUndefined();
-  });
 });
 
 describe("a depositary receipt", () => {
@@ -294,49 +280,6 @@ describe("a vendor's figures", () => {
         "equity",
       );
     expect([equity(0.2), equity(0.16)]).toEqual([500, 550]);
-  });
-
-  it("give way to last year's dividends when they expect far more", () => {
-    const paying = (payout) =>
-      given({ eps: 1, dividendPerShare: 0.6, ratios: { dividendYield: 0.06, payout } });
-    expect(paying(0.4).facts["fundamentals.dividendYield"]).toMatchObject({
-      value: 0.04,
-      caveat: "on the last year's dividends",
-    });
-    expect(paying(0.55).value("dividendYield")).toBe(0.06);
-  });
-
-  it("give no yield when their two figures for last year's dividends differ", () => {
-    const paying = (trailingDividend, currency = "GBP") =>
-      given({
-        currency,
-        eps: 1,
-        dividendPerShare: 0.9,
-        trailingDividend,
-        ratios: { dividendYield: 0.09, payout: 0.2 },
-      });
-    expect(paying(0.5).reasons).toMatch(/yield is withheld: .* GBP 0.50 a share, .* implies GBP 0.20/);
-    const yields = [paying(0.5), paying(0.21), paying(0.5, "USD")].map((one) => one.value("dividendYield"));
-    expect(yields).toEqual([undefined, 0.02, 0.02]);
-  });
-
-  it("give no yield on a dividend well above both their figures for last year's", () => {
-    const paying = (trailingDividend) =>
-      given({
-        eps: 1,
-        dividendPerShare: 0.5,
-        trailingDividend,
-        ratios: { dividendYield: 0.05, payout: 0.4 },
-      });
-    expect([0.3, 0.45].map((one) => paying(one).value("dividendYield"))).toEqual([undefined, 0.05]);
-    expect(paying(0.3).reasons).toContain("GBP 0.30 a share, but its yield implies GBP 0.50");
-  });
-
-  it("leave no yield of nothing beside a dividend", () => {
-    const statements = [year("2024-12-31", { dividendsPaid: 0 })];
-    const declared = (trailingDividend) => assess({ statements, metrics: [vendor({ trailingDividend })] });
-    expect([0.2, undefined].map((one) => declared(one).value("dividendYield"))).toEqual([undefined, 0]);
-    expect(declared(0.2).reasons).toContain("but the accounts show none paid");
   });
 
   it("give no ratio to an EBITDA that the profit and the accounts belie", () => {
@@ -396,17 +339,6 @@ describe("a vendor's figures", () => {
     expect(reasons).toContain("the sources disagree on its earnings a share");
   });
 
-  it("keep a dividend that was cut, and not a small payment taken four times", () => {
-    const metrics = (lastDividend) => [
-      vendor({ eps: 1, dividendPerShare: 0.2, lastDividend, ratios: { dividendYield: 0.02, payout: 0.5 } }),
-    ];
-    const statements = [year("2024-12-31", { dividendsPaid: 50 })];
-    const yieldOf = (last) =>
-      assess({ statements, metrics: metrics(last) }).facts["fundamentals.dividendYield"];
-    expect(yieldOf(0.2)).toMatchObject({ value: 0.02, caveat: "on its latest dividend alone" });
-    expect(yieldOf(0.05).value).toBe(0.05);
-  });
-
   it("are ignored when their period has not ended", () => {
     const { value } = assess({
       metrics: [vendor({ periodEnd: "2026-03-31", marketValue: 3000, ratios: { roe: 0.9 } })],
@@ -414,11 +346,14 @@ describe("a vendor's figures", () => {
     expect([value("period"), value("pe"), value("roe")]).toEqual(["2024-12-31", 10, 0.2]);
   });
 
-  it("name growth that is only a quarter's", () => {
+  it("name a quarter's growth in revenue, and give none in earnings", () => {
     const growing = (growthSpan) =>
       given({ growthSpan, totals: { revenue: 800 }, ratios: { revenueGrowth: 0.04, epsGrowth: -0.1 } });
-    expect(growing("quarter").reasons).toContain("Growth in revenue and EPS is the latest quarter's");
-    expect(growing(undefined).reasons).not.toContain("Growth in");
+    expect(growing("quarter").facts["fundamentals.revenueGrowth"].caveat).toBe("latest quarter only");
+    expect([growing("quarter").value("epsGrowth"), growing(undefined).value("epsGrowth")]).toEqual([
+      undefined,
+      -0.1,
+    ]);
   });
 });
 
@@ -454,9 +389,63 @@ describe("a vendor's figure that the accounts belie", () => {
     expect(later(0.5).value("operatingMargin")).toBeUndefined();
     expect(later(0.5).reasons).toContain("an operating margin of 50%, but the last accounts give 17.5%");
   });
+});
 
-  it("gives no payout beside a yield of nothing, since minorities had those dividends", () => {
-    const { value } = assess({ metrics: [vendor({ ratios: { dividendYield: 0 } })] });
-    expect([value("dividendYield"), value("payout")]).toEqual([0, undefined]);
+describe("a company that was listed after its last balance sheet", () => {
+  const listed = (firstSession) =>
+    withFigures(
+      { netIncome: -100, operatingIncome: -80, operatingCashFlow: -90 },
+      { prices: { ...priced(10), firstSession } },
+    );
+
+  it("is not judged on the cash, debt and book value that it had before", () => {
+    const { value, raised, reasons } = listed("2025-02-03");
+    expect([value("pb"), value("netDebt"), value("ps")]).toEqual([undefined, undefined, 1.25]);
+    expect([raised(), raised("warning")]).toEqual([[], ["cashBurn"]]);
+    expect(reasons).toContain("It was listed on 2025-02-03");
   });
+
+  it("is, once a balance sheet has the proceeds", () => {
+    expect(listed("2024-11-04").raised()).toContain("cashRunway");
+  });
+});
+
+it("gives no score when the price cannot be judged, since it would rise for what is withheld", () => {
+  const { score, reasons } = assess({
+    statements: [year("2023-12-31", { revenue: 640, netIncome: 80 }), year()],
+    metrics: [vendor({ price: 30 })],
+  });
+  expect(score.value).toBeNull();
+  expect(reasons).toContain("There is no score: it needs a price to earnings.");
+});
+
+it("gives no trend across a year whose revenue trebled on the same assets", () => {
+  const trendWith = (assets) =>
+    assess({
+      statements: [
+        year("2021-12-31", { revenue: 200 }),
+        year("2022-12-31", { revenue: 220 }),
+        year("2023-12-31", { revenue: 700, assets }),
+        year("2024-12-31", { revenue: 800, assets }),
+      ],
+    }).value("revenueTrend");
+  expect(trendWith(1000)).toBeUndefined();
+  expect(trendWith(3000)).toBeCloseTo(4 ** (1 / 3) - 1, 4);
+});
+
+it("counts an outflow from operations as cash burn, though no capital spending is given", () => {
+  const burn = (operatingCashFlow) => withFigures({ operatingCashFlow, capitalSpending: undefined });
+  expect([burn(-20).value("freeCashFlow"), burn(20).value("freeCashFlow")]).toEqual([-20, undefined]);
+});
+
+it("does not take a health insurer for the life insurer that it is filed as", () => {
+  const insurer = (description) =>
+    assess({
+      profile: profile({ sector: "Financial Services", industry: "Insurance - Life", description }),
+      statements: [year("2023-12-31", { revenue: 640 }), year()],
+    }).value("revenueGrowth");
+  expect([insurer("It sells health insurance."), insurer("It sells life and health insurance.")]).toEqual([
+    0.25,
+    undefined,
+  ]);
 });

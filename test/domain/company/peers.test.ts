@@ -41,7 +41,7 @@ describe("the table of peers", () => {
 
   it("leaves out a holding company that is filed under the same trade", () => {
     const industry = "Credit Services";
-    const idle = { totals: { netIncome: 5, equity: 4000, revenue: 10, debt: 20, cash: 0 } };
+    const idle = { totals: { netIncome: 5, equity: 4000, revenue: 10, cash: 0 } };
     const peers = [...three, peer("H.L", 900, 5, { metrics: vendor(idle) })].map((one) => ({
       ...one,
       industry,
@@ -75,14 +75,14 @@ describe("the table of peers", () => {
     expect([value("peers.pe"), value("peers.unlike")]).toEqual([15, "D.L is far smaller"]);
   });
 
-  it("gives no median of figures that are far apart, and still lists the peers", () => {
+  it("gives no median of figures that are far apart, and still ranks it", () => {
     const { value } = assess({
       peers: [peer("A.L", 400, 100), peer("B.L", 1800, 200), peer("C.L", 7000, -190)],
     });
     expect(["pb", "roe", "place", "names"].map((name) => value(`peers.${name}`))).toEqual([
       undefined,
       undefined,
-      undefined,
+      "the second lowest P/B and the second lowest return on equity",
       "C.L, B.L and A.L",
     ]);
   });

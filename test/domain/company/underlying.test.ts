@@ -98,3 +98,13 @@ describe("a percentage of a small base", () => {
     expect(bought.score.items).toContainEqual(expect.objectContaining({ id: "roa", status: "pass" }));
   });
 });
+
+it("keeps in the gains that spare cash brings every year", () => {
+  const gainOn = (cash) =>
+    assess({
+      statements: [2022, 2023, 2024].map((end) =>
+        year(`${end}-12-31`, { pretaxIncome: 100, tax: 0, unusualItems: 10, cash }),
+      ),
+    }).value("oneOffGain");
+  expect([gainOn(300), gainOn(50)]).toEqual([undefined, 10]);
+});

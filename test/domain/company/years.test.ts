@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { assess, profile, rate, year } from "./fixtures.js";
+import { assess, profile, rate, vendor, year } from "./fixtures.js";
 
 const five = [2024, 2023, 2022, 2021, 2020].map((end, back) =>
   year(`${end}-12-31`, { revenue: 800 - 100 * back, debt: 210 + back }),
@@ -58,4 +58,30 @@ it("withholds an operating loss beside a profit, unless income on cash can expla
       "fundamentals.operatingMarginYear1",
     );
   expect([margin(50), margin(400)]).toEqual([undefined, -0.02]);
+});
+
+describe("the cash in the table of years", () => {
+  const after = (now, theirs) =>
+    assess({
+      statements: [
+        year("2023-12-31", { cash: 100, cashEquivalents: 10, investments: 20 }),
+        year("2024-12-31", { cashEquivalents: 12, investments: 20, ...now }),
+      ],
+      metrics: theirs ? [vendor({ totals: { cash: theirs } })] : [],
+    }).value("cashYear1");
+
+  it("is left out when the source moves it among the long-term investments", () => {
+    expect([after({ cash: 15, investments: 110 }), after({ cash: 15 })]).toEqual([undefined, 15]);
+  });
+
+  it("is the vendor's when only the statement shows it doubling", () => {
+    expect([after({ cash: 280 }, 110), after({ cash: 280 }, 270), after({ cash: 120 }, 40)]).toEqual([
+      110, 280, 120,
+    ]);
+  });
+});
+
+it("shows the years before a change of year end", () => {
+  const statements = ["2022-06-30", "2023-06-30", "2024-12-31"].map((end) => year(end));
+  expect(assess({ statements }).facts["fundamentals.revenueYear3"].asOf).toBe("2022-06-30");
 });

@@ -29,9 +29,9 @@ function pricedAt(close) {
 describe("what would change the verdict", () => {
   it("names a price at which the P/E really passes, and above which it does not", () => {
     const terms = { policy: { thesis: { maxPe: 10 } } };
-    const { said } = changes(pricedAt(40), terms);
+    const { said } = changes(pricedAt(8), terms);
     const price = Number(
-      /its P\/E falls from [\d.]+ to under 10 \(a price of GBP ([\d.]+), against GBP 40 now\)/.exec(
+      /its P\/E falls from [\d.]+ to under 10 \(a price of GBP ([\d.]+), against GBP 8 now\)/.exec(
         said.join(" "),
       )?.[1],
     );
@@ -39,6 +39,11 @@ describe("what would change the verdict", () => {
       deriveDossier(pricedAt(close), aMandate(terms)).thesis.criteria[0].checks.find(({ id }) => id === "pe")
         .status;
     expect([peStatus(price), peStatus(price * 1.01)]).toEqual(["pass", "fail"]);
+  });
+
+  it("names no price that is a fraction of today's", () => {
+    const { said } = changes(pricedAt(40), { policy: { thesis: { maxPe: 10 } } });
+    expect(said.join(" ")).toMatch(/its P\/E falls from [\d.]+ to under 10\./);
   });
 
   it("offers no price that our range would still forbid", () => {

@@ -1,6 +1,6 @@
 import { clamp, mean } from "../../statistics.js";
 import type { Financials } from "../financials.js";
-import { isFinancial, type Kind } from "../kind.js";
+import { insuresLives, isFinancial, type Kind } from "../kind.js";
 import { has, type LineItem, latest, type PeriodWith, yearsBefore } from "../periods.js";
 
 const LINES = ["revenue", "underlyingIncome"] as const;
@@ -24,6 +24,7 @@ export interface Year {
 export interface Business {
   kind: Kind;
   industry: string;
+  insuresLives: boolean;
   source: string;
   currency: string;
   /** The latest twelve months. */
@@ -49,7 +50,8 @@ function acquiredAmortisation({ figures }: Earning): number {
 }
 
 /** The business as its statements show it, if they have a recent revenue, profit and balance sheet. */
-export function businessOf({ kind, current, history, subject }: Financials): Business | undefined {
+export function businessOf(financials: Financials): Business | undefined {
+  const { kind, current, history, subject } = financials;
   const newest = latest(current, ...LINES);
   const recent = current.filter((period) => period.currency === newest?.currency);
   const equity = latest(recent, "equity")?.figures.equity;
@@ -88,6 +90,7 @@ export function businessOf({ kind, current, history, subject }: Financials): Bus
   return {
     kind,
     industry,
+    insuresLives: insuresLives(financials),
     source: newest.source,
     currency: newest.currency,
     now: yearOf(newest),

@@ -1,13 +1,12 @@
 import { counted, formatNumber } from "../../format.js";
 import type { ValuationPolicy } from "../../policy/valuation.js";
-import { insuresLives } from "../kind.js";
 import type { Measures } from "../ratios.js";
 import { type Assumptions, lends } from "./assumptions.js";
 import type { Business } from "./business.js";
 
 /** Why no model suits this business, as a clause to follow "because". */
 export function whyUnsuited(
-  { kind, industry, now, years, equity, netCash, building = 0 }: Business,
+  { kind, industry, insuresLives, now, years, equity, netCash, building = 0 }: Business,
   { interestCover, oneOffGain, netIncome, revenue }: Measures,
   { costOfEquity }: Assumptions,
   terms: ValuationPolicy,
@@ -34,12 +33,15 @@ export function whyUnsuited(
     return `a normal year cannot be told from ${years.length ? `only ${counted(years.length, "year")} of revenue and profit` : "accounts that have no full year of revenue and profit"}`;
   if (uneven && !owner)
     return `it made an underlying loss in ${losses} of the last ${years.length} years, which is too uneven a record to project`;
-  if (insuresLives(kind, industry))
+  if (insuresLives)
     return "a life insurer is worth the future profit on its policies (its embedded value), which its statements do not show";
   if (kind === "property" && !/\bREIT\b/i.test(industry))
     return "a property company is worth what its land and projects would fetch, which its statements do not show";
   if (lends(kind) && /conglomerate/i.test(industry))
     return "a financial conglomerate is worth the sum of its parts, which its statements do not show";
+  const trend = (now.revenue / (years.at(-1) ?? now).revenue) ** (1 / (years.length - 1)) - 1;
+  if (!owner && trend > terms.maxGrowth && (now.returnOnEquity ?? 1) < costOfEquity / 2)
+    return "it grows fast and earns little as yet, so its statements do not show the profit that it will settle at";
   if (onBook) return undefined;
   if (now.earnings > now.revenue)
     return "its profit exceeds its revenue, and so does not come from its trade";
@@ -48,8 +50,5 @@ export function whyUnsuited(
     return `its profit covers its interest only ${formatNumber(interestCover.value, 1)} times, so what is left for the shares turns on its lenders`;
   if (!netCash && building > terms.maxBuilding)
     return "it is spending several times its profit on new assets, with borrowed money, and its statements do not show what they will return";
-  const trend = (now.revenue / (years.at(-1) ?? now).revenue) ** (1 / (years.length - 1)) - 1;
-  if (trend > terms.maxGrowth && (now.returnOnEquity ?? 1) < costOfEquity / 2)
-    return "it grows fast and earns little as yet, so its statements do not show the margin that it will settle at";
   return undefined;
 }

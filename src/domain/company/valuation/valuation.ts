@@ -106,6 +106,7 @@ export function valuationFacts({ financials, measures }: CompanyFigures, terms: 
   );
   const unsuited = whyUnsuited(business, measures, assumed, terms);
   if (unsuited) return none(unsuited);
+  if (!measures.equity) return none("its book value is withheld");
   const model = modelFor(business, assumed, terms);
   if (!model) return none(whyNoProfit(business));
   if (!(model.worth(model.bear) > 0)) return none("our bear case leaves nothing for its shareholders");
