@@ -1,40 +1,90 @@
 // Bundles the CLI into FOLDER/cli: node scripts/bundle-cli.mjs FOLDER
 // It holds LangGraph and zod too: most of a short run would otherwise go on finding and reading a thousand modules.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { bundle } from "./bundle.mjs";
+import { build as esbuild } from "esbuild";
+import { build as rolldown } from "rolldown";
+import { REPLACED, root, writeLicences } from "./bundle.mjs";
 
 const outdir = resolve(process.argv[2], "cli");
 rmSync(outdir, { recursive: true, force: true });
 
 /** zod carries its messages in fifty languages, and the CLI speaks one. */
 const englishOnly = {
-  name: "english-only",
-  setup({ onLoad }) {
-    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
-  },
+  filter: /zod.v4.locales.index\.js$/,
+  contents: () => 'export { default as en } from "./en.js";',
 };
 
-await bundle({
-  entryPoints: ["src/cli/main.ts"],
-  outdir,
-  // Names stay, since LangChain tells classes apart by them.
-  minifyWhitespace: true,
-  minifySyntax: true,
+/** LangGraph imports all of LangChain, for the case that a checkpoint holds one of its objects. */
+const lazyReviver = {
+  filter: /langgraph-checkpoint.dist.serde.jsonplus\.js$/,
+  contents: (path) =>
+    readFileSync(path, "utf8").replace(
+      'import { load } from "@langchain/core/load";',
+      'const load = async (text) => (await import("@langchain/core/load")).load(text);',
+    ),
+};
+
+/**
+ * Node takes about a millisecond for each file, and splitting at every lazy import leaves an analysis 170 of them.
+ * Each of these is one file instead: the modules named, with all that they import and no earlier one has.
+ */
+const LAYERS = {
+  store: /src.(cli.with-store|memory.(sql.)?(sql-store|store|sqlite))\.ts$/,
+  data: /src.tools.(market-data|sources|yahoo.(library|session))\.ts$/,
+  report: /src.report.(analysis.|render.text\.ts$)/,
+  council:
+    /src.cli.(commands.analyze|session|tickers|batch)\.ts$|src.report.(progress|portfolio.verdicts)\.ts$/,
+};
+
+const { output } = await rolldown({
+  cwd: root,
+  input: "src/cli/main.ts",
+  platform: "node",
+  transform: { target: "node20.19" },
   // jsonc-parser's `main` loads its parts in a way that no bundler can follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  plugins: [englishOnly],
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+  plugins: [...REPLACED, englishOnly, lazyReviver].map(({ filter, contents }) => ({
+    name: filter.source,
+    load: { filter: { id: filter }, handler: contents },
+  })),
+  onLog(level, { code, message }) {
+    if (code === "UNRESOLVED_IMPORT" || code === "CIRCULAR_CHUNK") throw new Error(`${level}: ${message}`);
+  },
+  output: {
+    dir: outdir,
+    comments: false,
+    codeSplitting: {
+      groups: [
+        // main.ts awaits its command, so nothing that the command imports can be in one file with it.
+        { name: "program", tags: ["$initial"], test: (path) => !path.endsWith("main.ts") },
+        ...Object.entries(LAYERS).map(([name, test]) => ({ name, test })),
+      ],
+    },
+    minify: {
+      // Names stay, since LangChain tells classes apart by them.
+      compress: { keepNames: { class: true, function: true } },
+      mangle: { keepNames: true },
+      // One character past Latin-1 makes V8 hold a whole file at two bytes each.
+      codegen: { removeWhitespace: true, asciiOnly: true },
+    },
+  },
 });
+writeLicences(
+  outdir,
+  output.flatMap(({ moduleIds = [] }) => moduleIds),
+);
 
 // What `serve` sends to the browser.
-await bundle({
+const { metafile } = await esbuild({
+  absWorkingDir: root,
   entryPoints: ["src/web/client/app.ts", "src/web/client/app.css"],
   outdir: resolve(outdir, "web"),
-  platform: "browser",
+  bundle: true,
+  format: "esm",
   target: "es2023",
-  splitting: false,
-  banner: {},
   minify: true,
+  legalComments: "none",
+  metafile: true,
 });
+writeLicences(resolve(outdir, "web"), Object.keys(metafile.inputs));
