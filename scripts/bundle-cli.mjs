@@ -25,17 +25,39 @@ const lazyReviver = {
     ),
 };
 
+/** What a plain `analyze` imports lazily. */
+const ANALYSIS =
+  /src.(cli.(commands.analyze|session|tickers|batch|present)|report.(progress|portfolio.verdicts)|tools.yahoo.(library|session))\.ts$/;
+
+/** Whether a module is one of these, or is linked to one by a chain of `importers` or of `importedIds`. */
+function leadsTo(pattern, links, id, graph) {
+  const found = new Set([id]);
+  for (const one of found) {
+    if (pattern.test(one)) return true;
+    for (const next of graph.getModuleInfo(one)?.[links] ?? []) found.add(next);
+  }
+  return false;
+}
+
 /**
  * Node takes about a millisecond for each file, and splitting at every lazy import leaves an analysis 170 of them.
- * Each of these is one file instead: the modules named, with all that they import and no earlier one has.
+ * Each group is one file instead: its modules, with all that they import and no earlier group has.
  */
-const LAYERS = {
-  store: /src.(cli.with-store|memory.(sql.)?(sql-store|store|sqlite))\.ts$/,
-  data: /src.tools.(market-data|sources|yahoo.(library|session))\.ts$/,
-  report: /src.report.(analysis.|render.text\.ts$)/,
-  council:
-    /src.cli.(commands.analyze|session|tickers|batch)\.ts$|src.report.(progress|portfolio.verdicts)\.ts$/,
-};
+const groups = [
+  // main.ts awaits its command, so nothing that the command imports can be in one file with it.
+  { name: "program", tags: ["$initial"], test: (id) => !id.endsWith("main.ts") },
+  { name: "store", test: /src.(cli.with-store|memory.(sql.)?(sql-store|store|sqlite))\.ts$/ },
+  {
+    // Other commands use much of an analysis's own code, and must not load LangChain for it.
+    name: (id, graph) =>
+      leadsTo(ANALYSIS, "importers", id, graph) && !leadsTo(/@langchain|tough-cookie/, "importedIds", id, graph)
+        ? "shared"
+        : null,
+    test: (id) => !id.includes("node_modules"),
+  },
+  { name: "cookies", test: /src.tools.yahoo.(library|session)\.ts$/ },
+  { name: "council", test: ANALYSIS },
+];
 
 const { output } = await rolldown({
   cwd: root,
@@ -54,13 +76,7 @@ const { output } = await rolldown({
   output: {
     dir: outdir,
     comments: false,
-    codeSplitting: {
-      groups: [
-        // main.ts awaits its command, so nothing that the command imports can be in one file with it.
-        { name: "program", tags: ["$initial"], test: (path) => !path.endsWith("main.ts") },
-        ...Object.entries(LAYERS).map(([name, test]) => ({ name, test })),
-      ],
-    },
+    codeSplitting: { groups },
     minify: {
       // Names stay, since LangChain tells classes apart by them.
       compress: { keepNames: { class: true, function: true } },
