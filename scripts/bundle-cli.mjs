@@ -50,7 +50,8 @@ const groups = [
   {
     // Other commands use much of an analysis's own code, and must not load LangChain for it.
     name: (id, graph) =>
-      leadsTo(ANALYSIS, "importers", id, graph) && !leadsTo(/@langchain|tough-cookie/, "importedIds", id, graph)
+      leadsTo(ANALYSIS, "importers", id, graph) &&
+      !leadsTo(/@langchain|tough-cookie/, "importedIds", id, graph)
         ? "shared"
         : null,
     test: (id) => !id.includes("node_modules"),
