@@ -1,26 +1,13 @@
 import type { Council } from "../council.js";
 import { CouncilError, isInputError } from "../domain/errors.js";
-import type { CouncilEvent } from "../domain/events.js";
-import { whyUnchecked } from "../domain/lacks.js";
 import { type Analysed, analyzeMany, type BatchOptions } from "../portfolio/batch.js";
 import { type Unjudged, unjudged, type Verdict, verdictOf } from "../portfolio/verdict.js";
-import type { Document } from "../report/document.js";
 import { reasonFor } from "../report/portfolio/cells.js";
 import { createTally } from "../report/portfolio/tally.js";
-import { renderText } from "../report/render/text.js";
-import { failLater, notify, print, stdoutLayout } from "./output.js";
-import { writePages } from "./present.js";
-import type { TableFlags } from "./table-flags.js";
+import { failLater, notify } from "./output.js";
+import { tellOfProblem } from "./session.js";
 
 type Hooks = Required<Pick<BatchOptions, "onEvent" | "onDone">>;
-
-/** Tells of what went wrong beside a result. An analysis that lacks something also fails the command. */
-export function tellOfProblem(event: CouncilEvent, tell = notify): void {
-  if (event.type === "warning") tell(event.message);
-  if (event.type !== "analysis" || !event.analysis.lacks) return;
-  tell(whyUnchecked(event.analysis.lacks));
-  failLater(1);
-}
 
 /** Runs `work` under a line of progress, which `clear` takes away so that something else can be printed. */
 export async function withTally<Result>(
@@ -84,14 +71,4 @@ export async function runBatch(
   } finally {
     await finish(results);
   }
-}
-
-/** Prints a result of many listings as the flags ask, and writes its pages. */
-export async function presentTable(
-  { document, json, csv }: { document: Document; json: readonly unknown[]; csv: string },
-  flags: TableFlags,
-): Promise<void> {
-  if (flags.json) for (const line of json) print(JSON.stringify(line));
-  else print(flags.csv ? csv : renderText(document, stdoutLayout()));
-  await writePages(() => document, flags);
 }

@@ -3,7 +3,7 @@ import module from "node:module";
 import { setFlagsFromString } from "node:v8";
 import { type Command, CommanderError } from "commander";
 import { hasCode, isInputError, messageOf } from "../domain/errors.js";
-import type { OutputFlags } from "./flags.js";
+import type { Flags } from "./flags.js";
 import { nobodyReads, notify, outliveClosedPipes } from "./output.js";
 import { createProgram } from "./program.js";
 import { loadDotEnv, tellOfDatabaseUrl } from "./settings/dot-env.js";
@@ -27,7 +27,7 @@ outliveClosedPipes(() => writesReports);
 async function prepare(_program: Command, command: Command): Promise<void> {
   await loadDotEnv();
   if (!STORELESS.includes(command.name())) tellOfDatabaseUrl();
-  const files = command.opts<OutputFlags>();
+  const files = command.opts<Flags>();
   writesReports = Boolean(files.html || files.markdown);
   if (!writesReports || BY_TICKER.includes(command.name())) return;
   const { checkReports } = await import("./report-files.js");

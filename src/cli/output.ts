@@ -32,6 +32,11 @@ export function notifyAll(lines: readonly string[]): void {
   for (const line of lines) notify(line);
 }
 
+/** One line on a terminal, written over as it changes. */
+export function status(text = ""): void {
+  if (process.stderr.isTTY && process.env.TERM !== "dumb") process.stderr.write(`\r\x1b[K${text}`);
+}
+
 export function hasColour(stream: NodeJS.WriteStream = process.stdout): boolean {
   return Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 }

@@ -1,43 +1,51 @@
 import type { Analysis } from "../domain/analysis.js";
+import { briefOf } from "../report/analysis/brief.js";
 import type { Document } from "../report/document.js";
-import { renderHtml } from "../report/render/html.js";
-import { renderMarkdown } from "../report/render/markdown.js";
 import { renderText } from "../report/render/text.js";
-import type { OutputFlags } from "./flags.js";
+import type { Flags } from "./flags.js";
 import { print, stdoutLayout } from "./output.js";
-import { filesFor, type ReportFiles, writeReport } from "./report-files.js";
 
-/** Prints an analysis and writes its pages. As one of `several`, its files have its symbol in their names. */
-export async function present(
-  analysis: Analysis,
-  flags: OutputFlags,
-  { several = false } = {},
-): Promise<void> {
-  // It loads every page, which a command with one page of its own does without.
-  const { toHtml, toMarkdown, toText } = await import("../report/reports.js");
-  if (flags.json) print(JSON.stringify(analysis));
-  else
-    print(
-      `${toText(analysis, { verbose: flags.verbose, ...stdoutLayout() }).trimEnd()}${several ? "\n\n" : ""}`,
-    );
-  const { html, markdown } = several ? await filesFor(analysis.instrument.symbol, flags) : flags;
-  if (html) await writeReport(html, "html", toHtml(analysis));
-  if (markdown) await writeReport(markdown, "markdown", toMarkdown(analysis));
+/** Where a page will be read. */
+export interface View {
+  screen: boolean;
+  /** On a screen, unless `--verbose`. */
+  brief: boolean;
+  /** In HTML, which can draw charts. */
+  drawn: boolean;
 }
 
-/** Prints results that share one page, briefly unless `--verbose`, and writes the whole page to its files. */
-export async function presentPage(
+type PageOf = (view: View) => Document | Promise<Document>;
+
+/** Prints results as the flags ask: a line of JSON each, their `csv` or their page. Then it writes that page's files. */
+export async function present(
   results: readonly unknown[],
-  pageOf: (options?: { brief: boolean }) => Document,
-  flags: OutputFlags,
+  pageOf: PageOf,
+  flags: Flags,
+  csv?: string,
 ): Promise<void> {
   if (flags.json) for (const result of results) print(JSON.stringify(result));
-  else print(renderText(pageOf({ brief: !flags.verbose }), stdoutLayout()));
+  else if (flags.csv && csv) print(csv);
+  else print(renderText(await pageOf({ screen: true, brief: !flags.verbose, drawn: false }), stdoutLayout()));
   await writePages(pageOf, flags);
 }
 
 /** Writes a page to the files that the flags name. It is made only if one does. */
-export async function writePages(pageOf: () => Document, { html, markdown }: ReportFiles): Promise<void> {
-  if (html) await writeReport(html, "html", renderHtml(pageOf()));
-  if (markdown) await writeReport(markdown, "markdown", renderMarkdown(pageOf()));
+export async function writePages(pageOf: PageOf, flags: Flags): Promise<void> {
+  for (const format of ["html", "markdown"] as const) {
+    if (!flags[format]) continue;
+    const { writeReport } = await import("./report-files.js");
+    await writeReport(
+      flags[format],
+      format,
+      await pageOf({ screen: false, brief: false, drawn: format === "html" }),
+    );
+  }
+}
+
+export function presentAnalysis(analysis: Analysis, flags: Flags): Promise<void> {
+  const pageOf: PageOf = async (view) =>
+    view.screen
+      ? briefOf(analysis, !view.brief)
+      : (await import("../report/analysis/page.js")).pageOf(analysis, view);
+  return present([analysis], pageOf, flags);
 }

@@ -1,55 +1,55 @@
-import { Command } from "commander";
 import { ENGINE_VERSION } from "../domain/version.js";
-import { analyzeCommand } from "./commands/analyze.js";
-import { askCommand } from "./commands/ask.js";
-import { backtestCommand } from "./commands/backtest.js";
-import { bookCommand } from "./commands/book.js";
-import { compareCommand } from "./commands/compare.js";
-import { demoCommand } from "./commands/demo.js";
-import { diffCommand } from "./commands/diff.js";
-import { doctorCommand } from "./commands/doctor.js";
-import { enqueueCommand } from "./commands/enqueue.js";
-import { exportCommand } from "./commands/export.js";
-import { historyCommand } from "./commands/history.js";
-import { importCommand } from "./commands/import.js";
-import { initCommand } from "./commands/init.js";
-import { learnCommand } from "./commands/learn.js";
-import { mcpCommand } from "./commands/mcp.js";
-import { nightlyCommand } from "./commands/nightly.js";
-import { probeCommand } from "./commands/probe.js";
-import { publishCommand } from "./commands/publish.js";
-import { rebalanceCommand } from "./commands/rebalance.js";
-import { scoreCommand } from "./commands/score.js";
-import { screenCommand } from "./commands/screen.js";
-import { searchCommand } from "./commands/search.js";
-import { serveCommand } from "./commands/serve.js";
-import { showCommand } from "./commands/show.js";
-import { tuneCommand } from "./commands/tune.js";
-import { verifyCommand } from "./commands/verify.js";
-import { watchCommand } from "./commands/watch.js";
-import { workerCommand } from "./commands/worker.js";
+import { whole } from "../options/values.js";
+import { parserOf, Usage } from "./usage/command.js";
+import { evaluation } from "./usage/evaluation.js";
+import { portfolio } from "./usage/portfolio.js";
+import { records } from "./usage/records.js";
+import { research } from "./usage/research.js";
 
-const COMMANDS: Readonly<Record<string, readonly (() => Command)[]>> = {
-  "Research:": [analyzeCommand, screenCommand, compareCommand, searchCommand, demoCommand],
-  "Portfolio:": [rebalanceCommand, watchCommand, bookCommand, nightlyCommand],
-  "Records:": [
-    historyCommand,
-    showCommand,
-    askCommand,
-    diffCommand,
-    verifyCommand,
-    publishCommand,
-    exportCommand,
-    importCommand,
-  ],
-  "Evaluation:": [scoreCommand, learnCommand, backtestCommand, probeCommand, tuneCommand],
-  "Serving:": [serveCommand, mcpCommand, enqueueCommand, workerCommand],
-  "Set-up:": [initCommand, doctorCommand],
-};
+function serving(program: Usage): void {
+  program
+    .subcommand("serve", "open the store as a web app, on this machine alone")
+    .option("--port <n>", "the port, or 0 for any that is free", parserOf(whole(0, 65_535)), 4747)
+    .option("--demo", "show a few months of fictional history, with no key, network or settings")
+    .shared(["settings", "council", "account"])
+    .runs(() => import("./commands/serve.js"));
 
-/** Every command. Each loads its own code when it runs, so that `--help` is instant. */
-export function createProgram(): Command {
-  const program = new Command("stock-council")
+  program
+    .subcommand("mcp", "serve the council to an AI assistant, as an MCP server on stdio")
+    .shared(["settings", "council", "account"])
+    .runs(() => import("./commands/mcp.js"));
+
+  program
+    .subcommand("enqueue", "queue tickers for the workers of the Postgres at STOCK_COUNCIL_DATABASE_URL")
+    .argument("[tickers...]", 'such as AAPL or HSBA.L, or "-" for stdin')
+    .tickerFile()
+    .option("--wait", "show each result as it comes, until all are in")
+    .option("--json", "print JSON: the counts, or with --wait one analysis a line")
+    .shared(["settings", "account", "asOf"])
+    .runs(() => import("./commands/queue.js"), "enqueueTickers");
+
+  program
+    .subcommand("worker", "analyse queued tickers until stopped")
+    .shared(["settings", "council", "concurrency"])
+    .runs(() => import("./commands/queue.js"), "work");
+}
+
+function setUp(program: Usage): void {
+  program
+    .subcommand("init", "write a settings file, and the schema from which an editor completes it")
+    .argument("[folder]", "where to write them", ".")
+    .runs(() => import("./commands/init.js"));
+
+  program
+    .subcommand("doctor", "check the sources, models and store, and show what each missing key would add")
+    .shared(["settings", "model", "mode"])
+    .json("one check a line")
+    .runs(() => import("./commands/doctor.js"));
+}
+
+/** Every command's arguments and flags. What a command does is in `commands/`. */
+export function createProgram(): Usage {
+  const program = new Usage("stock-council")
     .description(
       "A council of agents that turns a ticker into a sized, sourced BUY, SELL or HOLD.\nResearch software: it trades only on paper and claims no returns.",
     )
@@ -58,10 +58,11 @@ export function createProgram(): Command {
     // `main` prints errors, each as one line.
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
-  for (const [group, commands] of Object.entries(COMMANDS)) {
-    for (const make of commands) program.addCommand(make().copyInheritedSettings(program).helpGroup(group));
-  }
-  for (const command of program.commands)
-    for (const one of command.commands) one.copyInheritedSettings(command);
+  research(program.commandsGroup("Research:"));
+  portfolio(program.commandsGroup("Portfolio:"));
+  records(program.commandsGroup("Records:"));
+  evaluation(program.commandsGroup("Evaluation:"));
+  serving(program.commandsGroup("Serving:"));
+  setUp(program.commandsGroup("Set-up:"));
   return program;
 }

@@ -1,14 +1,17 @@
 import { open } from "node:fs/promises";
 import { extname } from "node:path";
 import { messageOf } from "../domain/errors.js";
-import type { OutputFlags } from "./flags.js";
+import type { Document } from "../report/document.js";
+import { renderHtml } from "../report/render/html.js";
+import { renderMarkdown } from "../report/render/markdown.js";
+import type { Flags } from "./flags.js";
 import { complain, notify } from "./output.js";
 import { realPath } from "./paths.js";
 import { cannotWrite, checkTarget, isStream, writeWhole } from "./write-whole.js";
 
+const RENDERERS = { html: renderHtml, markdown: renderMarkdown };
 const FORMATS = ["html", "markdown"] as const;
 type Format = (typeof FORMATS)[number];
-export type ReportFiles = Pick<OutputFlags, Format>;
 
 /** More than a page's style sheet, which stands before its brand. */
 const SAMPLE_BYTES = 64_000;
@@ -45,18 +48,18 @@ async function checkReport(file: string, format: Format): Promise<void> {
   }
 }
 
-/** The files of one listing among several, with its symbol in their names. A pipe or a device takes them all. */
-export async function filesFor(symbol: string, flags: ReportFiles): Promise<ReportFiles> {
+/** The flags of one listing among several, with its symbol in the files' names. A pipe or a device takes them all. */
+export async function filesFor(symbol: string, flags: Flags): Promise<Flags> {
   const named = async (path?: string): Promise<string | undefined> => {
     if (!path || (await isStream(path))) return path;
     const ending = extname(path);
     return `${path.slice(0, path.length - ending.length)}-${symbol}${ending}`;
   };
-  return { html: await named(flags.html), markdown: await named(flags.markdown) };
+  return { ...flags, html: await named(flags.html), markdown: await named(flags.markdown) };
 }
 
 /** Throws `BAD_FILE` if a report could not be written, or would replace anything but an earlier one. */
-export async function checkReports(files: ReportFiles): Promise<void> {
+export async function checkReports(files: Flags): Promise<void> {
   for (const format of FORMATS) if (files[format]) await checkReport(files[format], format);
   const { html, markdown } = files;
   if (html && markdown && realPath(html) === realPath(markdown) && !(await isStream(html)))
@@ -64,7 +67,8 @@ export async function checkReports(files: ReportFiles): Promise<void> {
 }
 
 /** Writes a report. A failure is reported and the command goes on, since the result is already printed. */
-export async function writeReport(file: string, format: Format, text: string): Promise<void> {
+export async function writeReport(file: string, format: Format, page: Document): Promise<void> {
+  const text = RENDERERS[format](page);
   try {
     // Something else may have taken the name since the command began.
     await checkReport(file, format);

@@ -9,8 +9,8 @@ import type { AnalysisRecord } from "../domain/record/record.js";
 import { UnsavedError } from "../domain/record/unsaved.js";
 import { exportOne } from "../memory/export.js";
 import { openStore } from "../memory/store.js";
-import { homeFolder } from "./environment.js";
 import { complain } from "./output.js";
+import { homeFolder } from "./paths.js";
 
 /**
  * What a run does when its save has failed. With `report` it ends as usual, and stderr has the cause. `throw` is

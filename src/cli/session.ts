@@ -1,17 +1,21 @@
 import { type Council, councilOf, createCouncil, engineOf } from "../council.js";
 import type { Store } from "../domain/contracts/store.js";
 import { messageOf } from "../domain/errors.js";
+import type { CouncilEvent } from "../domain/events.js";
+import { whyUnchecked } from "../domain/lacks.js";
 import { listOf } from "../domain/text.js";
+import type { Engine } from "../engine.js";
+import { agendaOf, modelCallsOf } from "../graph/agenda.js";
 import type { AnalyzeOptions } from "../graph/run.js";
+import { quotaNotice } from "../models/catalogue.js";
 import type { CouncilOptions } from "../options/council.js";
 import type { Flags } from "./flags.js";
-import { complain, nobodyReads, notify } from "./output.js";
-import { quotaNotices } from "./quota.js";
+import { complain, failLater, nobodyReads, notify } from "./output.js";
 import { type Unsaved, unopenedStore, withRescue } from "./rescue.js";
 import { foldersHosts, refuseFoldersHosts } from "./settings/hosts.js";
 import { type LoadedSettings, loadSettings } from "./settings/load.js";
 import { councilOptions, runOptions } from "./settings/options.js";
-import { openOwnStore } from "./with-store.js";
+import { openOwnStore, withStore } from "./with-store.js";
 
 /** What a command works with. */
 export interface CommandSession {
@@ -21,9 +25,16 @@ export interface CommandSession {
   settings: LoadedSettings;
   /** The terms of each run, with a signal that Ctrl-C or a closed stdout aborts. */
   run: AnalyzeOptions & { signal: AbortSignal };
-  /** The models' hosts that the working folder chose, which must not be sent holdings. */
-  hosts: readonly string[];
 }
+
+/** What a command asks of its session, with the council's options that no flag or setting may change. */
+interface Needs extends CouncilOptions {
+  /** It may be sent holdings that no flag names, and so refuses a model's host that the working folder chose. */
+  seesHoldings?: boolean;
+  unsaved?: Unsaved;
+}
+
+type Work = (session: CommandSession) => Promise<void>;
 
 /** The council with the weights that its line-up had earned by the run's day, if there are any. */
 async function weighted(council: Council, asOf: string | undefined, signal: AbortSignal): Promise<Council> {
@@ -45,12 +56,8 @@ async function openStores(unsaved: Unsaved): Promise<{ store?: Store; councilSto
 }
 
 /** Runs `work` with a council made from the flags and the settings. A store that cannot be opened does not stop it. */
-export async function withSession(
-  flags: Flags,
-  work: (session: CommandSession) => Promise<void>,
-  fixed: CouncilOptions = {},
-  { unsaved = "report" }: { unsaved?: Unsaved } = {},
-): Promise<void> {
+export async function withSession(flags: Flags, needs: Needs, work: Work): Promise<void> {
+  const { seesHoldings, unsaved = "report", ...fixed } = needs;
   // The demo shows the same three verdicts to everyone.
   const fictional = Array.isArray(fixed.sources) && fixed.sources.some((source) => source.fictional);
   const settings = fictional ? {} : await loadSettings(flags);
@@ -58,7 +65,7 @@ export async function withSession(
   const asked = fixed.model === "rules" ? { ...flags, model: "rules" } : flags;
   const options = await councilOptions(asked, settings);
   const hosts = fictional ? [] : foldersHosts(asked, settings);
-  if (flags.portfolio ?? settings.account?.portfolio) refuseFoldersHosts(hosts);
+  if (seesHoldings || (flags.portfolio ?? settings.account?.portfolio)) refuseFoldersHosts(hosts);
   if (flags.documents?.length || flags.note) refuseFoldersHosts(hosts, "documents and notes");
   if (hosts.length && options.memory !== false) {
     options.memory = false;
@@ -75,15 +82,31 @@ export async function withSession(
     const equal = createCouncil({ ...options, ...fixed, store: councilStore });
     for (const notice of quotaNotices(engineOf(equal))) notify(notice);
     const council = flags.weighted ? await weighted(equal, flags.asOf, stopping.signal) : equal;
-    await work({
-      council,
-      store,
-      settings,
-      run: { ...run, signal: AbortSignal.any([stopping.signal, nobodyReads]) },
-      hosts,
-    });
+    const signal = AbortSignal.any([stopping.signal, nobodyReads]);
+    await work({ council, store, settings, run: { ...run, signal } });
   } finally {
     process.off("SIGINT", stop).off("SIGTERM", stop);
     await councilStore?.close();
   }
+}
+
+/** For work on the stored analyses: it asks no model, and fails if the store cannot be opened. */
+export const withRules = (work: Work): Promise<void> =>
+  withStore((store) => withSession({}, { store, model: "rules", memory: false }, work));
+
+/** Tells of what went wrong beside a result. An analysis that lacks something also fails the command. */
+export function tellOfProblem(event: CouncilEvent, tell = notify): void {
+  if (event.type === "warning") tell(event.message);
+  if (event.type !== "analysis" || !event.analysis.lacks) return;
+  tell(whyUnchecked(event.analysis.lacks));
+  failLater(1);
+}
+
+/** What to say before a run whose models a free key would soon be refused. */
+export function quotaNotices(engine: Engine): string[] {
+  const { models } = engine.lineUp;
+  const asked = modelCallsOf(agendaOf(engine), engine).map((seat) => models[seat] ?? "rules");
+  return [...new Set(asked)].flatMap(
+    (name) => quotaNotice(name, asked.filter((one) => one === name).length) ?? [],
+  );
 }

@@ -1,4 +1,4 @@
-import { CouncilError } from "../domain/errors.js";
+import { refuseOption } from "../domain/errors.js";
 import { distinctTickers, readTickers } from "../portfolio/read-tickers.js";
 import { complain, notifyAll } from "./output.js";
 
@@ -14,8 +14,7 @@ export async function tickersFrom(
   const typed = args.filter((arg) => arg !== "-").flatMap((arg) => arg.match(/[^,]+/g) ?? [arg]);
   const paths = new Set([...args.filter((arg) => arg === "-"), ...(file === undefined ? [] : [file])]);
   if (!typed.length && !paths.size && !optional) {
-    if (process.stdin.isTTY)
-      throw new CouncilError("BAD_OPTION", "Give tickers as arguments, with --file, or through a pipe.");
+    if (process.stdin.isTTY) refuseOption("Give tickers as arguments, with --file, or through a pipe.");
     paths.add("-");
   }
   const read = await Promise.all(

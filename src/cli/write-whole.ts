@@ -5,8 +5,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { CouncilError, messageOf } from "../domain/errors.js";
 import { discardDrafts, type FileContent, replaceFile } from "../memory/replace-file.js";
-import { storeLocation } from "./environment.js";
-import { realPath, statOf } from "./paths.js";
+import { realPath, statOf, storeLocation } from "./paths.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const STORE_ENDINGS = ["", "-wal", "-shm", "-journal"];

@@ -2,13 +2,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
-import { backtestCommand } from "../../src/cli/commands/backtest.js";
+import { createProgram } from "../../src/cli/program.js";
 
 const run = (...args) =>
-  backtestCommand()
-    .exitOverride()
-    .configureOutput({ writeErr: () => {} })
-    .parseAsync([...args, "--from", "2020-01-01", "--model", "rules"], { from: "user" });
+  createProgram().parseAsync(["backtest", ...args, "--from", "2020-01-01", "--model", "rules"], {
+    from: "user",
+  });
 
 afterEach(() => vi.unstubAllEnvs());
 

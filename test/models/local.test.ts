@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { quotaNotices } from "../../src/cli/quota.js";
+import { quotaNotices } from "../../src/cli/session.js";
 import { createCouncil, engineOf } from "../../src/council.js";
 import { createModels } from "../../src/models/models.js";
 import { parseReply } from "../../src/models/reply.js";

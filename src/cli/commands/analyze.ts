@@ -1,50 +1,23 @@
-import { Command } from "commander";
 import type { CouncilOptions } from "../../options/council.js";
 import type { Analysed } from "../../portfolio/batch.js";
-import { ANALYSIS_FLAGS, type Flags, type OutputFlags, withFlags, withOutputFlags } from "../flags.js";
+import { createProgress } from "../../report/progress.js";
+import type { Flags } from "../flags.js";
 import { hasColour, notify, print, stdoutLayout } from "../output.js";
-import { checkReports, filesFor } from "../report-files.js";
-import type { CommandSession } from "../session.js";
-import { csvOption, fileOption, type TableFlags } from "../table-flags.js";
+import { presentAnalysis } from "../present.js";
+import { type CommandSession, tellOfProblem, withSession } from "../session.js";
+import { tickersFrom } from "../tickers.js";
 
-type AnalyzeFlags = Flags & OutputFlags & TableFlags;
+// Whatever one ticker on a screen does not need is loaded on demand.
 
-export function analyzeCommand(): Command {
-  const command = new Command("analyze")
-    .alias("analyse")
-    .description("put one or more listings before the council")
-    .argument("[tickers...]", "such as AAPL, HSBA.L or 7203.T");
-  return withOutputFlags(withFlags(command, [...ANALYSIS_FLAGS, "listing"]))
-    .addOption(csvOption("html", "markdown"))
-    .addOption(fileOption())
-    .action((tickers: string[], flags: AnalyzeFlags) => analyze(tickers, flags));
-}
-
-async function show(
-  { ticker, analysis, reused }: Analysed,
-  flags: AnalyzeFlags,
-  several: boolean,
-): Promise<void> {
-  const { present } = await import("../present.js");
-  if (reused) {
-    const lead = several ? `${ticker}: the` : "The";
-    notify(
-      `${lead} facts and settings have not changed, so this is the stored analysis ${analysis.id}. Use --fresh for a new one.`,
-    );
-  }
-  if (!flags.csv) await present(analysis, flags, { several });
+function tellOfReuse({ analysis, reused }: Omit<Analysed, "ticker">, lead: string): void {
+  if (!reused) return;
+  notify(
+    `${lead} facts and settings have not changed, so this is the stored analysis ${analysis.id}. Use --fresh for a new one.`,
+  );
 }
 
 /** One ticker shows each seat as it sits, and its error is the command's. */
-async function analyzeOne(
-  { council, run }: CommandSession,
-  ticker: string,
-  flags: AnalyzeFlags,
-): Promise<void> {
-  const { verdictOf } = await import("../../portfolio/verdict.js");
-  const { verdictsCsv } = await import("../../report/portfolio/verdicts.js");
-  const { createProgress } = await import("../../report/progress.js");
-  const { tellOfProblem } = await import("../batch.js");
+async function analyzeOne({ council, run }: CommandSession, ticker: string, flags: Flags): Promise<void> {
   const progress = createProgress(process.stderr, { colour: hasColour(process.stderr) });
   try {
     for await (const event of council.stream(ticker, run)) {
@@ -52,8 +25,13 @@ async function analyzeOne(
       tellOfProblem(event);
       if (event.type !== "analysis") continue;
       progress.stop();
-      if (flags.csv) print(verdictsCsv([verdictOf(event.analysis)]));
-      await show({ ticker, ...event }, flags, false);
+      tellOfReuse(event, "The");
+      if (!flags.csv) await presentAnalysis(event.analysis, flags);
+      else {
+        const { verdictOf } = await import("../../portfolio/verdict.js");
+        const { verdictsCsv } = await import("../../report/portfolio/verdicts.js");
+        print(verdictsCsv([verdictOf(event.analysis)]));
+      }
     }
   } finally {
     progress.stop();
@@ -62,16 +40,22 @@ async function analyzeOne(
 
 async function analyzeSeveral(
   { council, run }: CommandSession,
-  tickers: readonly string[],
-  flags: AnalyzeFlags,
+  tickers: string[],
+  flags: Flags,
 ): Promise<void> {
   const { verdictsCsv, verdictTable } = await import("../../report/portfolio/verdicts.js");
   const { drawTable } = await import("../../report/render/table.js");
   const { runBatch } = await import("../batch.js");
+  const { filesFor } = await import("../report-files.js");
   return runBatch(council, tickers, {
     ...run,
     concurrency: flags.concurrency,
-    each: (result) => show(result, flags, true),
+    async each({ ticker, analysis, reused }) {
+      tellOfReuse({ analysis, reused }, `${ticker}: the`);
+      if (flags.csv) return;
+      await presentAnalysis(analysis, await filesFor(analysis.instrument.symbol, flags));
+      if (!flags.json) print("");
+    },
     finish(results) {
       if (flags.json || results.every((result) => "ticker" in result)) return;
       const { columns, rows } = verdictTable(results);
@@ -80,21 +64,23 @@ async function analyzeSeveral(
   });
 }
 
-export async function analyze(
-  args: readonly string[],
-  flags: AnalyzeFlags,
-  fixed?: CouncilOptions,
-): Promise<void> {
-  const { withSession } = await import("../session.js");
-  const { tickersFrom } = await import("../tickers.js");
+async function analyze(args: readonly string[], flags: Flags, fixed: CouncilOptions): Promise<void> {
   const tickers = await tickersFrom(args, flags);
-  const [first = "", second] = tickers;
-  if (second === undefined) await checkReports(flags);
-  else for (const ticker of tickers) await checkReports(await filesFor(ticker, flags));
-  await withSession(
-    flags,
-    (session) =>
-      second === undefined ? analyzeOne(session, first, flags) : analyzeSeveral(session, tickers, flags),
-    fixed,
+  const several = tickers.length > 1;
+  if (flags.html || flags.markdown) {
+    const { checkReports, filesFor } = await import("../report-files.js");
+    for (const ticker of tickers) await checkReports(several ? await filesFor(ticker, flags) : flags);
+  }
+  await withSession(flags, fixed, (session) =>
+    several ? analyzeSeveral(session, tickers, flags) : analyzeOne(session, tickers[0] ?? "", flags),
   );
+}
+
+export const action = (args: readonly string[], flags: Flags): Promise<void> => analyze(args, flags, {});
+
+export async function demo(args: readonly string[], flags: Flags): Promise<void> {
+  const { demoSource } = await import("../../tools/demo.js");
+  const { DEMO_COMPANIES } = await import("../../tools/demo-companies.js");
+  const tickers = args.length ? args : DEMO_COMPANIES.map(({ symbol }) => symbol);
+  await analyze(tickers, { ...flags, concurrency: 1 }, { sources: [demoSource()], store: undefined });
 }

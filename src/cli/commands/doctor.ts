@@ -1,19 +1,13 @@
-import { Command } from "commander";
 import { messageOf } from "../../domain/errors.js";
 import { listOf } from "../../domain/text.js";
+import { checkUp } from "../doctor/check-up.js";
 import type { Checkup } from "../doctor/probe.js";
-import { storeLocation } from "../environment.js";
-import { type Flags, withFlags } from "../flags.js";
+import type { Flags } from "../flags.js";
 import { failLater, notify, print } from "../output.js";
-
-export function doctorCommand(): Command {
-  const command = new Command("doctor").description(
-    "check the sources, models and store, and show what each missing key would add",
-  );
-  return withFlags(command, ["settings", "model", "mode"])
-    .option("--json", "print JSON, one check a line")
-    .action(doctor);
-}
+import { storeLocation } from "../paths.js";
+import { loadSettings } from "../settings/load.js";
+import { checkNight } from "../settings/nightly.js";
+import { chosen } from "../settings/options.js";
 
 const UNREAD = { status: "off", detail: "The settings cannot be read." } as const;
 
@@ -33,11 +27,7 @@ function report(checkups: readonly Checkup[], isUnread: boolean): string {
   return [...sections, broken.length > 0 ? `Broken: ${listOf(broken)}.` : ready].join("\n\n");
 }
 
-async function doctor({ json, ...flags }: Flags & { json?: boolean }): Promise<void> {
-  const { checkUp } = await import("../doctor/check-up.js");
-  const { loadSettings } = await import("../settings/load.js");
-  const { chosen } = await import("../settings/options.js");
-  const { checkNight } = await import("../settings/nightly.js");
+export async function action({ json, ...flags }: Flags): Promise<void> {
   // Settings that cannot be read stop every run, and must not hide what else is wrong.
   const settings = await loadSettings(flags).catch((error: unknown) => {
     notify(messageOf(error));

@@ -1,44 +1,30 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
-import { Command } from "commander";
-import type { ZodType } from "zod";
-import { CouncilError, messageOf } from "../../domain/errors.js";
+import { z } from "zod";
+import { CouncilError, messageOf, refuseOption } from "../../domain/errors.js";
 import { counted } from "../../domain/format.js";
 import { isNestedTooDeep } from "../../domain/nesting.js";
-import { storeLocation } from "../environment.js";
+import { backUp, writeBackup } from "../../memory/backup/write.js";
+import { exportStore } from "../../memory/export.js";
+import { numberedLines } from "../../memory/lines.js";
 import { notify } from "../output.js";
+import { storeLocation } from "../paths.js";
 import { withStore } from "../with-store.js";
 import { cannotWrite, checkTarget, isStream, pour, writeWhole } from "../write-whole.js";
 
-export function exportCommand(): Command {
-  return new Command("export")
-    .description("back the store up as JSON Lines")
-    .argument("[file]", "where to write it (default: standard output)")
-    .option(
-      "--recipient <key>",
-      "encrypt it to this age public key, or to several with commas; a folder keeps 30 days of them",
-    )
-    .action(exportTo);
-}
-
 /** What a line of an export holds that a later one must hold too. Locks, and requests for approval, come and go. */
-async function loadEntrySchema(): Promise<ZodType<string>> {
-  const { z } = await import("zod");
-  return z.union([
-    z
-      .object({ analysis: z.object({ hash: z.string() }), snapshot: z.object({}) })
-      .transform(({ analysis }) => `record ${analysis.hash}`),
-    z
-      .object({ note: z.string(), value: z.string() })
-      .transform(({ note }) =>
-        / lease( after |$)|(^|:)(lease:book|ticket):/.test(note) ? "" : `note ${note}`,
-      ),
-    z.object({ records: z.number(), digest: z.string() }).transform(() => ""),
-  ]);
-}
+const entrySchema = z.union([
+  z
+    .object({ analysis: z.object({ hash: z.string() }), snapshot: z.object({}) })
+    .transform(({ analysis }) => `record ${analysis.hash}`),
+  z
+    .object({ note: z.string(), value: z.string() })
+    .transform(({ note }) =>
+      / lease( after |$)|(^|:)(lease:book|ticket):/.test(note) ? "" : `note ${note}`,
+    ),
+  z.object({ records: z.number(), digest: z.string() }).transform(() => ""),
+]);
 
 async function entriesIn(file: string): Promise<Set<string>> {
-  const { numberedLines } = await import("../../memory/lines.js");
-  const entrySchema = await loadEntrySchema();
   const entries = new Set<string>();
   try {
     for await (const [, line] of numberedLines(createReadStream(file)))
@@ -52,7 +38,6 @@ async function entriesIn(file: string): Promise<Set<string>> {
 
 /** The lines, and then an error if they lack any of `earlier`. */
 async function* covering(lines: AsyncIterable<string>, earlier: Set<string>, file: string) {
-  const entrySchema = await loadEntrySchema();
   for await (const line of lines) {
     if (earlier.size) earlier.delete(entrySchema.parse(JSON.parse(line)));
     yield line;
@@ -66,12 +51,8 @@ async function* covering(lines: AsyncIterable<string>, earlier: Set<string>, fil
 }
 
 async function exportEncrypted(target: string, recipients: string[]): Promise<void> {
-  const { backUp, writeBackup } = await import("../../memory/backup/write.js");
   if (target === "-" || (await isStream(target)))
-    throw new CouncilError(
-      "BAD_OPTION",
-      "An encrypted export is read back, so name a file or a folder for it.",
-    );
+    refuseOption("An encrypted export is read back, so name a file or a folder for it.");
   const isFolder = /[\\/]$/.test(target) || (existsSync(target) && statSync(target).isDirectory());
   if (!isFolder && (await checkTarget(target))) throw cannotWrite(target, "a file is there");
   await withStore(async (store) => {
@@ -83,8 +64,7 @@ async function exportEncrypted(target: string, recipients: string[]): Promise<vo
   });
 }
 
-async function exportTo(file = "-", { recipient }: { recipient?: string }): Promise<void> {
-  const { exportStore } = await import("../../memory/export.js");
+export async function action(file = "-", { recipient }: { recipient?: string }): Promise<void> {
   const location = storeLocation();
   if (!location.includes("://") && !existsSync(location)) {
     throw new CouncilError(

@@ -1,38 +1,14 @@
-import { Command } from "commander";
 import type { AnalysisSummary } from "../../domain/contracts/store.js";
 import { formatMoney } from "../../domain/format.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
-import { whole } from "../../options/values.js";
-import type { Cell, Column } from "../../report/render/table.js";
-import { parserOf } from "../flags.js";
+import { alteredNotice } from "../../memory/integrity.js";
+import { type Cell, right } from "../../report/document.js";
+import { drawTable } from "../../report/render/table.js";
+import type { Flags } from "../flags.js";
 import { hasColour, notify, print } from "../output.js";
 import { withStore } from "../with-store.js";
 
-interface HistoryFlags {
-  limit: number;
-  json?: boolean;
-}
-
-export function historyCommand(): Command {
-  return new Command("history")
-    .description("list stored analyses, newest first")
-    .argument("[ticker]", "only this listing's")
-    .option("--limit <n>", "the most to list", parserOf(whole(1, 1_000_000)), 20)
-    .option("--json", "print JSON, one analysis a line")
-    .action(history);
-}
-
-const COLUMNS: readonly Column[] = [
-  "Id",
-  "As of",
-  "Ticker",
-  "Action",
-  "Intent",
-  "Conviction",
-  { title: "Close", align: "right" },
-  "Made (UTC)",
-  "",
-];
+const COLUMNS = ["Id", "As of", "Ticker", "Action", "Intent", "Conviction", right("Close"), "Made (UTC)", ""];
 const TONES = { BUY: "good", HOLD: undefined, SELL: "bad" } as const;
 const ORIGINS = { live: "", asOf: "made in hindsight", backtest: "backtest", demo: "demo" } as const;
 
@@ -51,9 +27,10 @@ function rowOf(one: AnalysisSummary): Cell[] {
   ];
 }
 
-async function history(ticker: string | undefined, { limit, json }: HistoryFlags): Promise<void> {
-  const { alteredNotice } = await import("../../memory/integrity.js");
-  const { drawTable } = await import("../../report/render/table.js");
+export async function action(
+  ticker: string | undefined,
+  { limit, json }: Flags & { limit: number },
+): Promise<void> {
   const symbol = ticker === undefined ? undefined : parseTicker(ticker);
   await withStore(async (store) => {
     const altered: string[] = [];

@@ -1,17 +1,11 @@
 import { createReadStream } from "node:fs";
-import { Command } from "commander";
 import { CouncilError, messageOf } from "../../domain/errors.js";
+import { readBackup } from "../../memory/backup/read.js";
+import { importStore } from "../../memory/import.js";
+import type { Flags } from "../flags.js";
 import { print } from "../output.js";
+import { readTextFile } from "../settings/text-file.js";
 import { withStore } from "../with-store.js";
-
-export function importCommand(): Command {
-  return new Command("import")
-    .description("add an export's records to the store")
-    .argument("<file>", "a file that export wrote or that a failed save left, or - for standard input")
-    .option("--identity <file>", "the age key of an encrypted backup (default: STOCK_COUNCIL_AGE_IDENTITY)")
-    .option("--json", "print JSON")
-    .action(importFrom);
-}
 
 async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
   try {
@@ -26,7 +20,6 @@ async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
 
 async function identityIn(file?: string): Promise<string | undefined> {
   if (file === undefined) return process.env.STOCK_COUNCIL_AGE_IDENTITY;
-  const { readTextFile } = await import("../settings/text-file.js");
   // The key itself may have been given, so no message quotes it.
   const text = file.includes("AGE-SECRET-KEY-") ? undefined : await readTextFile(file);
   if (text === undefined)
@@ -34,21 +27,13 @@ async function identityIn(file?: string): Promise<string | undefined> {
   return text;
 }
 
-async function importFrom(
-  file: string,
-  { json, identity }: { json?: boolean; identity?: string },
-): Promise<void> {
-  const { readBackup } = await import("../../memory/backup/read.js");
+export async function action(file: string, { json, identity }: Flags & { identity?: string }): Promise<void> {
   const key = await identityIn(identity);
-  const { importStore } = await import("../../memory/import.js");
   await withStore(async (store) => {
     const result = await importStore(store, readBackup(chunksOf(file), key));
     const { added, present, digest } = result;
     const already = present ? ` The store already had ${present}.` : "";
-    print(
-      json
-        ? JSON.stringify(result)
-        : `Imported ${added} ${added === 1 ? "record" : "records"}.${already}\nDigest ${digest}`,
-    );
+    const summary = `Imported ${added} ${added === 1 ? "record" : "records"}.${already}\nDigest ${digest}`;
+    print(json ? JSON.stringify(result) : summary);
   });
 }

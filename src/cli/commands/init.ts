@@ -1,19 +1,13 @@
 import { existsSync } from "node:fs";
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
-import { Command } from "commander";
 import { CouncilError, messageOf } from "../../domain/errors.js";
-import { expandHome, homeFolder } from "../environment.js";
 import { print } from "../output.js";
+import { expandHome, homeFolder } from "../paths.js";
+import { SCHEMA_COMMENT, settingsJsonSchema } from "../settings/json-schema.js";
+import { SETTINGS_FILE } from "../settings/load.js";
 import { readTextFile } from "../settings/text-file.js";
 import { writeWhole } from "../write-whole.js";
-
-export function initCommand(): Command {
-  return new Command("init")
-    .description("write a settings file, and the schema from which an editor completes it")
-    .argument("[folder]", "where to write them", ".")
-    .action(init);
-}
 
 const SCHEMA_FILE = "stock-council.schema.json";
 
@@ -36,9 +30,7 @@ async function write(path: string, content: object, { replace }: { replace: bool
   print(`Wrote ${path}`);
 }
 
-export async function init(where: string): Promise<void> {
-  const { SCHEMA_COMMENT, settingsJsonSchema } = await import("../settings/json-schema.js");
-  const { SETTINGS_FILE } = await import("../settings/load.js");
+export async function action(where: string): Promise<void> {
   const folder = expandHome(where);
   const schemaPath = join(folder, SCHEMA_FILE);
   const ours = (await readTextFile(schemaPath))?.includes(SCHEMA_COMMENT) ?? false;

@@ -1,27 +1,18 @@
 import { Console } from "node:console";
-import { Command } from "commander";
-import { type Flags, withFlags } from "../flags.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { createServer } from "../../mcp/server.js";
+import type { Flags } from "../flags.js";
 import { notify } from "../output.js";
-
-export function mcpCommand(): Command {
-  const command = new Command("mcp").description(
-    "serve the council to an AI assistant, as an MCP server on stdio",
-  );
-  return withFlags(command, ["settings", "council", "account"]).action(mcp);
-}
+import { withSession } from "../session.js";
 
 /** Serves until the host closes stdin or sends a signal. Closing aborts the calls under way. */
-async function mcp(flags: Flags): Promise<void> {
-  const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
-  const { createServer } = await import("../../mcp/server.js");
-  const { refuseFoldersHosts } = await import("../settings/hosts.js");
-  const { withSession } = await import("../session.js");
+export async function action(flags: Flags): Promise<void> {
   // Stdout is the protocol's: a line that a dependency logs there would break the host's parser.
   globalThis.console = new Console(process.stderr);
   await withSession(
     flags,
-    async ({ council, store, run: { signal, ...run }, hosts }) => {
-      refuseFoldersHosts(hosts);
+    { seesHoldings: true, unsaved: "throw" },
+    async ({ council, store, run: { signal, ...run } }) => {
       const server = createServer({ council, store, run });
       const transport = new StdioServerTransport();
       const ended = new Promise<unknown>((resolve) => {
@@ -36,7 +27,5 @@ async function mcp(flags: Flags): Promise<void> {
       await ended;
       await server.close();
     },
-    {},
-    { unsaved: "throw" },
   );
 }

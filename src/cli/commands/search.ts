@@ -1,21 +1,12 @@
-import { Command } from "commander";
 import { CouncilError } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
+import { createMarketData } from "../../tools/market-data.js";
+import { yahoo } from "../../tools/yahoo/source.js";
 import { print } from "../output.js";
 
-export function searchCommand(): Command {
-  return new Command("search")
-    .description("find a ticker from a company's name or ISIN")
-    .argument("<name...>", "such as Toyota or GB0005405286")
-    .option("--json", "print JSON, one match a line")
-    .action(search);
-}
-
 /** Prints the listings that match. It needs no council or store, so a model's wrong key cannot stop it. */
-async function search(words: string[], { json }: { json?: boolean }): Promise<void> {
+export async function action(words: string[], { json }: { json?: boolean }): Promise<void> {
   const text = words.join(" ");
-  const { createMarketData } = await import("../../tools/market-data.js");
-  const { yahoo } = await import("../../tools/yahoo/source.js");
   const matches = await createMarketData({ sources: [yahoo()] }).search(text);
   if (!matches.length) {
     throw new CouncilError(

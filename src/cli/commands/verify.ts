@@ -1,29 +1,14 @@
 import { statSync } from "node:fs";
-import { Command } from "commander";
 import { counted } from "../../domain/format.js";
 import { spaced } from "../../domain/spelling.js";
 import { plainText } from "../../domain/text.js";
-import type { RecordCheck, Verification } from "../../evaluation/verify.js";
+import { type RecordCheck, type Verification, verify } from "../../evaluation/verify.js";
+import { verifySite } from "../../publish/verify.js";
+import type { Flags } from "../flags.js";
 import { failLater, print } from "../output.js";
 import { withStore } from "../with-store.js";
 
-export function verifyCommand(): Command {
-  return new Command("verify")
-    .description("check stored analyses and compute them again, or check a published site, offline")
-    .argument(
-      "[id]",
-      "one analysis, by its id or the start of it, or a site's folder (default: every analysis)",
-    )
-    .option("--head <hash>", "for a site: a head that you kept, which must still be in its chain")
-    .option("--json", "print JSON")
-    .action((id: string | undefined, flags: VerifyFlags) =>
-      flags.head !== undefined || (id && isFolder(id))
-        ? verifyFolder(id ?? ".", flags)
-        : verifyStored(id, flags),
-    );
-}
-
-type VerifyFlags = { json?: boolean; head?: string };
+type VerifyFlags = Flags & { head?: string };
 
 /** No id has a slash. */
 const isFolder = (name: string): boolean =>
@@ -81,7 +66,6 @@ function describeAll({ records, digest, books = [] }: Verification): string[] {
 }
 
 async function verifyFolder(folder: string, { json, head }: VerifyFlags): Promise<void> {
-  const { verifySite } = await import("../../publish/verify.js");
   const check = await verifySite(folder, { head });
   if (!check.ok) failLater(1);
   if (json) return print(JSON.stringify(check));
@@ -101,17 +85,18 @@ async function verifyFolder(folder: string, { json, head }: VerifyFlags): Promis
 }
 
 async function verifyStored(id: string | undefined, { json }: VerifyFlags): Promise<void> {
-  const { verify } = await import("../../evaluation/verify.js");
   await withStore(async (store) => {
     const result = await verify(store, id);
     if (!result.ok) failLater(1);
     if (json) print(JSON.stringify(result));
     else if (id === undefined) print(describeAll(result).join("\n"));
     else
-      print(
-        result.records
-          .flatMap((one) => [...describe(one), ...(one.hash ? [`Hash ${one.hash}`] : [])])
-          .join("\n"),
-      );
+      for (const one of result.records)
+        print([...describe(one), ...(one.hash ? [`Hash ${one.hash}`] : [])].join("\n"));
   });
+}
+
+export function action(id: string | undefined, flags: VerifyFlags): Promise<void> {
+  const isSite = flags.head !== undefined || (id && isFolder(id));
+  return isSite ? verifyFolder(id ?? ".", flags) : verifyStored(id, flags);
 }

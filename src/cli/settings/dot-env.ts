@@ -3,8 +3,8 @@ import { parseEnv } from "node:util";
 import { listOf } from "../../domain/text.js";
 import { PROVIDERS, type Provider } from "../../models/providers.js";
 import { VARIABLES } from "../../options/variables.js";
-import { homeFolder, isAtHome } from "../environment.js";
 import { notify } from "../output.js";
+import { homeFolder, isAtHome } from "../paths.js";
 import { readTextFile } from "./text-file.js";
 
 type Variables = Record<string, string>;

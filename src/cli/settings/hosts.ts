@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import { listOf } from "../../domain/text.js";
 import { defaultChoice } from "../../models/choice.js";
 import { keyVariableOf, PROVIDERS, type ProviderName, VENDORS } from "../../models/providers.js";
 import type { Env } from "../../options/variables.js";
-import { homeFolder } from "../environment.js";
 import type { Flags } from "../flags.js";
+import { homeFolder } from "../paths.js";
 import { folderEnv, variablesOf } from "./dot-env.js";
 import type { LayeredSettings, LoadedSettings } from "./load.js";
 import { chosen } from "./options.js";
@@ -56,8 +56,7 @@ export function foldersHosts(flags: Flags, settings: LayeredSettings): string[] 
 /** For a command that has holdings or documents, or may be sent some. */
 export function refuseFoldersHosts(hosts: readonly string[], what = "holdings"): void {
   if (!hosts.length) return;
-  throw new CouncilError(
-    "BAD_OPTION",
+  refuseOption(
     `This folder's files chose the host for ${listOf(hosts)}, and ${what} go only to one that you chose. Name the model with --model, and set any address and its key in the shell or in ${join(homeFolder(), ".env")}.`,
   );
 }

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { showBook } from "../../book/books.js";
-import { CouncilError, messageOf } from "../../domain/errors.js";
+import { messageOf, refuseOption } from "../../domain/errors.js";
 import { listOf } from "../../domain/text.js";
 import { MESSENGERS } from "../../nightly/messengers.js";
 import type { NightlySettings } from "../../options/nightly.js";
-import { homeFolder } from "../environment.js";
-import { checkPublicFolder } from "../public-folder.js";
+import { checkPublicFolder, homeFolder } from "../paths.js";
 import { withStore } from "../with-store.js";
 import { type LayeredSettings, SETTINGS_FILE } from "./load.js";
 
@@ -26,7 +25,7 @@ export function nightlyIn(settings: LayeredSettings): NightlySettings {
     const remedy = isSetUp(settings)
       ? `This folder's file is not trusted with it: give --settings ${SETTINGS_FILE}.`
       : `Add "nightly": { "universe": { "tickers": ["HSBA.L", "7203.T"] } } to ${join(homeFolder(), SETTINGS_FILE)}, or to a file that you give with --settings. It also takes books, backup, publish and digest.`;
-    throw new CouncilError("BAD_OPTION", `No night is set up. ${remedy}`);
+    refuseOption(`No night is set up. ${remedy}`);
   }
   if (nightly.publish)
     checkPublicFolder(nightly.publish.folder, [nightly.backup?.folder, settings.account?.portfolio]);
@@ -42,7 +41,7 @@ export async function checkNight(
     if (digest) MESSENGERS[digest]({ env: process.env });
     const absent = [universe?.file, ...(universe?.members ?? [])].find((file) => file && !existsSync(file));
     if (absent) throw new Error(`There is no file ${absent}.`);
-    for (const { name } of books) await withStore(async (store) => void (await showBook(store, name)));
+    for (const { name } of books) await withStore((store) => showBook(store, name));
     const parts = { books: books.length, backup, publish, digest, HEARTBEAT_URL: process.env.HEARTBEAT_URL };
     const lacking = Object.entries(parts).flatMap(([name, given]) => (given ? [] : name));
     return {

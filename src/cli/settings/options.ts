@@ -6,7 +6,7 @@ import { OPTIONS } from "../../options/command.js";
 import { COUNCIL_OPTIONS, type CouncilOptions } from "../../options/council.js";
 import type { Declarations } from "../../options/option.js";
 import { RUN_OPTIONS, type RunOptions } from "../../options/run.js";
-import { type Flags, parserOf } from "../flags.js";
+import type { Flags } from "../flags.js";
 import { notify, notifyAll } from "../output.js";
 import { guardsIn } from "./guards.js";
 import type { LoadedSettings } from "./load.js";
@@ -19,9 +19,8 @@ function inSettings(settings: LoadedSettings, path: string): unknown {
 export function chosen(flags: Flags, settings: LoadedSettings): Flags {
   const { model } = flags;
   const options: Flags = Object.fromEntries(
-    Object.entries(OPTIONS).map(([name, { value, variable, setting }]) => {
-      const text = variable && process.env[variable];
-      const fromVariable = text ? parserOf(value)(text) : undefined;
+    Object.entries(OPTIONS).map(([name, { variable, setting }]) => {
+      const fromVariable = (variable && process.env[variable]) || undefined;
       return [name, flags[name as keyof Flags] ?? fromVariable ?? (setting && inSettings(settings, setting))];
     }),
   );

@@ -3,8 +3,6 @@ import type { Cell, Column } from "../document.js";
 import { alignsRight, titleOf } from "./content.js";
 import { gap, type Line, lineOf, lineWidth, paintRows, widestWord, wrap } from "./terminal.js";
 
-export type { Cell, Column } from "../document.js";
-
 const GUTTER = 2;
 /** Columns of text are not squeezed below this, even if the table then runs past the screen. */
 const NARROWEST = 10;

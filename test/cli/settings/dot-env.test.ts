@@ -111,7 +111,7 @@ describe("holdings and past analyses", () => {
     writeFileSync(join(folder, "stock-council.json"), JSON.stringify({ models }));
   const recalls = async (flags = {}) => {
     const seen = [];
-    await withSession(flags, async ({ council }) => void seen.push(engineOf(council).options));
+    await withSession(flags, {}, async ({ council }) => void seen.push(engineOf(council).options));
     return seen[0].memory !== false;
   };
   beforeEach(() => writeFileSync("held.csv", "ticker,shares\nJPM,150\n"));

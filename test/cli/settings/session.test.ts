@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "n
 import { writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { init } from "../../../src/cli/commands/init.js";
+import { action as init } from "../../../src/cli/commands/init.js";
 import { withSession } from "../../../src/cli/session.js";
 import { loadDotEnv, parseDotEnv } from "../../../src/cli/settings/dot-env.js";
 import { loadSettings } from "../../../src/cli/settings/load.js";
@@ -45,7 +45,7 @@ function save(path, content) {
 
 async function sessionOf(flags = {}, fixed = {}) {
   const seen = [];
-  await withSession(flags, async ({ council, run }) => void seen.push({ ...engineOf(council), run }), fixed);
+  await withSession(flags, fixed, async ({ council, run }) => void seen.push({ ...engineOf(council), run }));
   return seen[0];
 }
 
@@ -274,7 +274,7 @@ describe("a session", () => {
     expect(lineUp.weights).toBeUndefined();
     expect(said).toContain("equal weights");
     const note = JSON.stringify({ weights: { market: 1.4 }, reason: "Earned." });
-    await withSession({}, ({ store }) => store.cache.set(`weights:${lineUpKey(lineUp)}`, note));
+    await withSession({}, {}, ({ store }) => store.cache.set(`weights:${lineUpKey(lineUp)}`, note));
     expect((await sessionOf({ weighted: true })).lineUp.weights).toEqual({ market: 1.4 });
     expect((await sessionOf({ weighted: true, asOf: "2024-03-01" })).lineUp.weights).toBeUndefined();
     expect((await sessionOf()).lineUp.weights).toBeUndefined();

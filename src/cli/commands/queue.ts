@@ -1,26 +1,27 @@
-import { Command } from "commander";
+import { engineOf } from "../../council.js";
 import { isInputError } from "../../domain/errors.js";
 import { counted } from "../../domain/format.js";
 import type { Failure } from "../../portfolio/pool.js";
-import type { Enqueued } from "../../workers/enqueue.js";
-import { type Flags, withFlags } from "../flags.js";
+import { costText } from "../../report/analysis/wording.js";
+import { checkPostgresUrl } from "../../workers/connection.js";
+import { type Enqueued, enqueue } from "../../workers/enqueue.js";
+import { startWorker } from "../../workers/worker.js";
+import type { Flags } from "../flags.js";
 import { complain, failLater, nobodyReads, notify, print } from "../output.js";
-import { fileOption } from "../table-flags.js";
-import { queueUrl } from "../with-store.js";
-
-type EnqueueFlags = Flags & { file?: string; wait?: boolean; json?: boolean };
-
-export function enqueueCommand(): Command {
-  const command = new Command("enqueue")
-    .description("queue tickers for the workers of the Postgres at STOCK_COUNCIL_DATABASE_URL")
-    .argument("[tickers...]", 'such as AAPL or HSBA.L, or "-" for stdin')
-    .addOption(fileOption())
-    .option("--wait", "show each result as it comes, until all are in")
-    .option("--json", "print JSON: the counts, or with --wait one analysis a line");
-  return withFlags(command, ["settings", "account", "asOf"]).action(enqueueTickers);
-}
+import { withSession } from "../session.js";
+import { loadSettings } from "../settings/load.js";
+import { runOptions } from "../settings/options.js";
+import { tickersFrom } from "../tickers.js";
+import { verdictLine } from "../verdict-line.js";
 
 const PROGRESS_MS = 5000;
+
+/** The Postgres that holds the queue, and the workers' store. */
+function queueUrl(): string {
+  const url = process.env.STOCK_COUNCIL_DATABASE_URL;
+  checkPostgresUrl(url);
+  return url;
+}
 
 function reportFailure({ ticker, error }: Failure): void {
   complain(`${ticker}: ${error.message}`, isInputError(error) ? 2 : 1);
@@ -35,8 +36,6 @@ function reportWorkers(count: number): void {
 }
 
 async function waitFor({ added, present, results }: Enqueued, json = false): Promise<void> {
-  const { costText } = await import("../../report/analysis/wording.js");
-  const { verdictLine } = await import("../verdict-line.js");
   const [total, startedAt] = [added + present, Date.now()];
   let [done, failed, shownAt] = [0, 0, startedAt];
   let costUsd: number | null = 0;
@@ -64,12 +63,11 @@ async function waitFor({ added, present, results }: Enqueued, json = false): Pro
   notify(`${tally()}.`);
 }
 
-async function enqueueTickers(args: readonly string[], flags: EnqueueFlags): Promise<void> {
-  const { enqueue } = await import("../../workers/enqueue.js");
-  const { loadSettings } = await import("../settings/load.js");
-  const { runOptions } = await import("../settings/options.js");
-  const { tickersFrom } = await import("../tickers.js");
-  const url = await queueUrl();
+export async function enqueueTickers(
+  args: readonly string[],
+  flags: Flags & { wait?: boolean },
+): Promise<void> {
+  const url = queueUrl();
   const terms = await runOptions(flags, await loadSettings(flags));
   const queued = await enqueue(url, await tickersFrom(args, flags), terms);
   const { added, present, refused } = queued;
@@ -79,4 +77,31 @@ async function enqueueTickers(args: readonly string[], flags: EnqueueFlags): Pro
     return print(flags.json ? JSON.stringify({ added, present, refused: refused.length }) : summary);
   notify(summary);
   await waitFor(queued, flags.json);
+}
+
+export async function work(flags: Flags): Promise<void> {
+  const url = queueUrl();
+  // The worker opens the store itself; the session needs it only to read the weights.
+  const needs = { seesHoldings: true, ...(!flags.weighted && { store: undefined }) };
+  await withSession(flags, needs, async ({ council, run: { signal } }) => {
+    // A job brings its policy, so that its answer does not depend on the settings of the machine that takes it.
+    const { store: _store, policy: _policy, ...options } = engineOf(council).options;
+    const worker = await startWorker(url, {
+      ...options,
+      concurrency: flags.concurrency,
+      onWarning: notify,
+      onResult: (result) =>
+        "error" in result
+          ? notify(`${result.ticker}: ${result.error.message}`)
+          : print(verdictLine(result.analysis)),
+    });
+    const stop = (): void => {
+      notify("Stopping. Jobs that do not finish in five seconds go back to the queue.");
+      void worker.stop();
+    };
+    notify("Waiting for jobs. Ctrl-C stops this worker.");
+    if (signal.aborted) stop();
+    else signal.addEventListener("abort", stop);
+    await worker.stopped;
+  });
 }
