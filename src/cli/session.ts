@@ -13,8 +13,9 @@ import type { Flags } from "./flags.js";
 import { complain, failLater, nobodyReads, notify } from "./output.js";
 import { type Unsaved, unopenedStore, withRescue } from "./rescue.js";
 import { foldersHosts, refuseFoldersHosts } from "./settings/hosts.js";
-import { type LoadedSettings, loadSettings } from "./settings/load.js";
+import { loadSettings } from "./settings/load.js";
 import { councilOptions, runOptions } from "./settings/options.js";
+import type { Settings } from "./settings/schema.js";
 import { openOwnStore, withStore } from "./with-store.js";
 
 /** What a command works with. */
@@ -22,7 +23,7 @@ export interface CommandSession {
   council: Council;
   /** Absent when it could not be opened, which has been reported. */
   store?: Store;
-  settings: LoadedSettings;
+  settings: Settings;
   /** The terms of each run, with a signal that Ctrl-C or a closed stdout aborts. */
   run: AnalyzeOptions & { signal: AbortSignal };
 }

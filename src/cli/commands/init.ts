@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { CouncilError, messageOf } from "../../domain/errors.js";
 import { print } from "../output.js";
 import { expandHome, homeFolder } from "../paths.js";
-import { SCHEMA_COMMENT, settingsJsonSchema } from "../settings/json-schema.js";
 import { SETTINGS_FILE } from "../settings/load.js";
+import { SCHEMA_COMMENT, settingsJsonSchema } from "../settings/schema.js";
 import { readTextFile } from "../settings/text-file.js";
 import { writeWhole } from "../write-whole.js";
 

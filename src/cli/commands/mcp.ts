@@ -9,23 +9,20 @@ import { withSession } from "../session.js";
 export async function action(flags: Flags): Promise<void> {
   // Stdout is the protocol's: a line that a dependency logs there would break the host's parser.
   globalThis.console = new Console(process.stderr);
-  await withSession(
-    flags,
-    { seesHoldings: true, unsaved: "throw" },
-    async ({ council, store, run: { signal, ...run } }) => {
-      const server = createServer({ council, store, run });
-      const transport = new StdioServerTransport();
-      const ended = new Promise<unknown>((resolve) => {
-        transport.onclose = () => resolve(undefined);
-        process.stdin.once("end", resolve).once("close", resolve);
-        signal.addEventListener("abort", resolve);
-      });
-      server.server.onerror = (error) => notify(`MCP: ${error.message}`);
-      await server.connect(transport);
-      if (process.stdin.isTTY)
-        notify("Waiting for an MCP host on stdin. Add this command to your assistant's servers.");
-      await ended;
-      await server.close();
-    },
-  );
+  await withSession(flags, { seesHoldings: true, unsaved: "throw" }, async (session) => {
+    const { signal, ...run } = session.run;
+    const server = createServer({ council: session.council, store: session.store, run });
+    const transport = new StdioServerTransport();
+    const ended = new Promise<unknown>((resolve) => {
+      transport.onclose = () => resolve(undefined);
+      process.stdin.once("end", resolve).once("close", resolve);
+      signal.addEventListener("abort", resolve);
+    });
+    server.server.onerror = (error) => notify(`MCP: ${error.message}`);
+    await server.connect(transport);
+    if (process.stdin.isTTY)
+      notify("Waiting for an MCP host on stdin. Add this command to your assistant's servers.");
+    await ended;
+    await server.close();
+  });
 }

@@ -1,13 +1,11 @@
 import { counted } from "../../domain/format.js";
 import { publish } from "../../publish/publish.js";
+import type { Flags } from "../flags.js";
 import { complain, notify, print } from "../output.js";
 import { checkPublicFolder } from "../paths.js";
 import { withRules } from "../session.js";
 
-export async function action(
-  folder: string,
-  { delay, json }: { delay?: number; json?: boolean },
-): Promise<void> {
+export async function action(folder: string, { delay, json }: Flags & { delay?: number }): Promise<void> {
   checkPublicFolder(folder);
   await withRules(async ({ council, run: { signal } }) => {
     const site = await publish(council, folder, { delayDays: delay, signal });

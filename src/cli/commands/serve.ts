@@ -47,5 +47,5 @@ export async function action({ port, demo, ...flags }: ServeFlags): Promise<void
       "Open that address in a browser, and keep it to yourself: it holds the key. Ctrl-C stops the server.",
     );
     await closed;
-  });
+  }).finally(() => options.store.close());
 }

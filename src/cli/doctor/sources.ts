@@ -2,7 +2,8 @@ import type { Part, Query, Source } from "../../domain/contracts/source.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { VARIABLES } from "../../options/variables.js";
 import { createHttp } from "../../tools/http.js";
-import { type Checkup, faultIn, SAMPLE } from "./probe.js";
+import { defaultSources } from "../../tools/sources.js";
+import { type Access, type Checkup, faultIn, SAMPLE } from "./probe.js";
 
 interface SourceProbe {
   name: string;
@@ -16,7 +17,7 @@ interface SourceProbe {
 }
 
 // biome-ignore format: one source to a line
-export const SOURCES: readonly SourceProbe[] = [
+const SOURCES: readonly SourceProbe[] = [
   { name: "yahoo", parts: ["prices", "profile", "statements"], gives: "prices, statements, profiles and news for every exchange" },
   { name: "sec", parts: ["profile", "statements"] },
   { name: "finnhub", parts: ["headlines"] },
@@ -28,10 +29,10 @@ export const SOURCES: readonly SourceProbe[] = [
   { name: "wikimedia", parts: ["pageViews"], gives: "page views, as the trend in attention" },
 ];
 
-export async function checkSource(
+async function checkSource(
   probe: SourceProbe,
   source: Source | undefined,
-  fetch?: typeof globalThis.fetch,
+  { fetch }: Access,
 ): Promise<Checkup> {
   const { name, parts, paid } = probe;
   const [variable = null, keyed] = Object.entries(VARIABLES).find(([, one]) => one.source === name) ?? [];
@@ -54,4 +55,9 @@ export async function checkSource(
   return variable || source.essential
     ? { ...about, status: "broken", detail: `Failed: ${fault.cause}. ${fault.remedy}` }
     : { ...about, status: "down", detail: `Failed: ${fault.cause}. Analyses go on without it.` };
+}
+
+export function checkSources(access: Access): Promise<Checkup>[] {
+  const sources = new Map(defaultSources(access.env).map((source) => [source.name, source]));
+  return SOURCES.map((probe) => checkSource(probe, sources.get(probe.name), access));
 }

@@ -7,26 +7,19 @@ import type { Env } from "../../options/variables.js";
 import type { Flags } from "../flags.js";
 import { homeFolder } from "../paths.js";
 import { folderEnv, variablesOf } from "./dot-env.js";
-import type { LayeredSettings, LoadedSettings } from "./load.js";
+import type { LayeredSettings } from "./load.js";
 import { chosen } from "./options.js";
+import type { Settings } from "./schema.js";
 
 /** The providers that a command may send its prompts to. */
-function providersOf(flags: Flags, settings: LoadedSettings, env: Env): ProviderName[] {
-  const {
-    model: main = defaultChoice(env),
-    seats = {},
-    fallbackModel,
-    embedder,
-    consultant,
-  } = chosen(flags, settings);
+function providersOf(flags: Flags, settings: Settings, env: Env): ProviderName[] {
+  const { model, seats = {}, fallbackModel, embedder, consultant } = chosen(flags, settings);
+  const main = model ?? defaultChoice(env);
   const vendors = VENDORS.filter((vendor) => keyVariableOf(vendor, env));
-  const choices = [
-    main,
-    ...Object.values(seats),
-    fallbackModel,
-    embedder,
-    ...(main !== "rules" && consultant ? vendors : []),
-  ].map((choice) => (typeof choice === "string" ? choice.replace(/^google/, "gemini").split(":")[0] : ""));
+  const consultants = main !== "rules" && consultant ? vendors : [];
+  const choices = [main, ...Object.values(seats), fallbackModel, embedder, ...consultants].map((choice) =>
+    typeof choice === "string" ? choice.replace(/^google/, "gemini").split(":")[0] : "",
+  );
   return (Object.keys(PROVIDERS) as ProviderName[]).filter((name) => choices.includes(name));
 }
 

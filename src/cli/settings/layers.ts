@@ -1,7 +1,7 @@
 import { allCriteria, mergePolicies, overlay } from "../../domain/policy/policy.js";
 import { RISK_PROFILES } from "../../domain/policy/profiles.js";
 import { OPTIONS } from "../../options/command.js";
-import type { LoadedSettings } from "./load.js";
+import type { Settings } from "./schema.js";
 
 /** A field of the policy that is in neither list cannot be moved either way. */
 const LOWER_IS_TIGHTER = [
@@ -30,29 +30,26 @@ function isNoLooser(path: string, own: unknown, found: unknown): boolean {
 }
 
 /** With its profile written out, so that it can be compared field by field. */
-function spelledOut({ risk, ...settings }: LoadedSettings): LoadedSettings {
+function spelledOut({ risk, ...settings }: Settings): Settings {
   return risk ? { ...settings, policy: mergePolicies(RISK_PROFILES[risk], settings.policy) } : settings;
 }
 
 /** Whether `top` would have the capital of `base` read in another currency. */
-export function changesCurrency(
-  { account: base }: LoadedSettings,
-  { account: top }: LoadedSettings,
-): boolean {
+export function changesCurrency({ account: base }: Settings, { account: top }: Settings): boolean {
   return Boolean(base?.capital && top?.currency && top.currency !== (base.currency ?? "USD"));
 }
 
 /** One of the user's own files over another. */
-export function overlaid(base: LoadedSettings, top: LoadedSettings): LoadedSettings {
-  return overlay(spelledOut(base), spelledOut(top)) as LoadedSettings;
+export function overlaid(base: Settings, top: Settings): Settings {
+  return overlay(spelledOut(base), spelledOut(top)) as Settings;
 }
 
 /** A folder's settings over the user's own, and the paths of those that would have loosened a limit. */
 export function tightened(
-  own: LoadedSettings,
-  folder: LoadedSettings,
+  own: Settings,
+  folder: Settings,
   hasBudget: boolean,
-): { settings: LoadedSettings; ignored: string[] } {
+): { settings: Settings; ignored: string[] } {
   const ignored: string[] = [];
   const found = structuredClone(spelledOut(folder));
   // A price of 0 would lift any budget.
@@ -71,6 +68,6 @@ export function tightened(
     if (isNoLooser(path, mine, theirs)) return theirs;
     ignored.push(path);
     return mine;
-  }) as LoadedSettings;
+  }) as Settings;
   return { settings, ignored };
 }

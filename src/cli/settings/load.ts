@@ -11,11 +11,8 @@ import { readTextFile } from "./text-file.js";
 
 export const SETTINGS_FILE = "stock-council.json";
 
-/** Settings with each prompt's text in place of its path, and other paths made absolute. */
-export type LoadedSettings = Settings;
-
 /** The settings that apply, and what they would be without the working folder's file. */
-export type LayeredSettings = LoadedSettings & { own?: LoadedSettings };
+export type LayeredSettings = Settings & { own?: Settings };
 
 async function readPrompt(path: string, seat: string, file: string): Promise<string> {
   const text = (await readTextFile(path))?.trim();
@@ -25,8 +22,11 @@ async function readPrompt(path: string, seat: string, file: string): Promise<str
   throw new CouncilError("BAD_FILE", `${file}: "prompts.${seat}" names ${path}, which ${fault}.`);
 }
 
-/** Undefined when there is no such file. A `confined` one may name no path outside its folder. */
-async function settingsIn(file: string, { confined = false } = {}): Promise<LoadedSettings | undefined> {
+/**
+ * A file's settings, with each prompt's text in place of its path, and other paths made absolute. Undefined when there
+ * is no such file. A `confined` one may name no path outside its folder.
+ */
+async function settingsIn(file: string, { confined = false } = {}): Promise<Settings | undefined> {
   const text = await readTextFile(file);
   if (text === undefined) return undefined;
   const { parseSettings } = await import("./parse.js");
@@ -58,7 +58,7 @@ async function settingsIn(file: string, { confined = false } = {}): Promise<Load
   };
 }
 
-async function withNamed(own: LoadedSettings, named: string): Promise<LoadedSettings> {
+async function withNamed(own: Settings, named: string): Promise<Settings> {
   const settings = await settingsIn(expandHome(named));
   if (!settings)
     throw new CouncilError(
@@ -83,7 +83,7 @@ export async function loadSettings(
   const folder = isAtHome() ? undefined : await settingsIn(SETTINGS_FILE, { confined: true });
   if (!folder) return own;
   // Whoever has settings of their own and names no profile in them has chosen the default caps.
-  const bound: LoadedSettings = home ? { risk: "balanced", ...home } : own;
+  const bound: Settings = home ? { risk: "balanced", ...home } : own;
   const { settings, ignored } = tightened(bound, folder, Boolean(flags.budgetUsd ?? own.models?.budgetUsd));
   if (ignored.length) {
     notify(

@@ -2,10 +2,46 @@ import type { z } from "zod";
 import { CouncilError } from "../../domain/errors.js";
 import { mergePolicies } from "../../domain/policy/policy.js";
 import { RISK_PROFILES } from "../../domain/policy/profiles.js";
-import { COMMAND_OPTIONS } from "../../options/command.js";
+import { nameMeant, nearestName, spellingOf } from "../../domain/spelling.js";
+import { listOf, plainText } from "../../domain/text.js";
+import { COMMAND_OPTIONS, OPTIONS } from "../../options/command.js";
 import { parseJsonWithLines } from "./json.js";
-import { type Settings, settingsSchemaFor } from "./schema.js";
-import { unknownSetting } from "./suggest.js";
+import { fieldsOf, type Settings, settingsJsonSchema, settingsSchemaFor } from "./schema.js";
+
+/** Flags and library options that the file has under another name. */
+const ALIASES = new Map([
+  ...Object.entries(OPTIONS).flatMap(([name, { flag = name, setting }]) =>
+    setting ? [name, flag.replace(/ .*/, "")].map((alias) => [spellingOf(alias), setting] as const) : [],
+  ),
+  ["rpm", "models.rateLimit.requestsPerMinute"],
+  ["thesis", "policy.thesis.preset"],
+]);
+
+const lastOf = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
+
+/** Says that `key` is no setting under `parent`, and which one was probably meant, there or elsewhere. */
+function unknownSetting(parent: readonly string[], key: string): string {
+  const shown = [...parent, plainText(key, 60)].join(".");
+  if (/(key|secret|token|password|url)s?$/i.test(key)) {
+    return `"${shown}" does not belong in a settings file. Keys and addresses go in the environment or in .env.`;
+  }
+  const all = fieldsOf(settingsJsonSchema()).map(([path]) => path.split("."));
+  const siblings = all
+    .filter((path) => path.length === parent.length + 1)
+    .filter((path) => parent.every((step, index) => path[index] === step || path[index] === "*"))
+    .map((path) => [...parent, path.at(-1)].join("."));
+  const anywhere = all.filter((path) => !path.includes("*")).map((path) => path.join("."));
+  const alias = ALIASES.get(spellingOf(key));
+  const sibling = nameMeant(key, siblings.map(lastOf));
+  const elsewhere = nearestName(key, anywhere.map(lastOf), 1);
+  const meant =
+    (parent.length ? undefined : alias) ??
+    siblings.find((path) => lastOf(path) === sibling) ??
+    alias ??
+    anywhere.find((path) => lastOf(path) === elsewhere);
+  const advice = meant ? `Did you mean "${meant}"?` : `The keys there are ${listOf(siblings.map(lastOf))}.`;
+  return `there is no setting "${shown}". ${advice}`;
+}
 
 /** How the keys of OpenAI, OpenRouter, Google and Tavily begin, and an address with a password. */
 const SECRET = /\b(sk-[\w-]{16}|AIza[\w-]{20}|tvly-[\w-]{10})|:\/\/[^\s"/:@]{1,99}:[^\s"/@]{1,99}@/;

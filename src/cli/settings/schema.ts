@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { memberId, schoolId } from "../../domain/panel/member.js";
 import type { PolicyInput } from "../../domain/policy/policy.js";
+import { capitalised } from "../../domain/text.js";
 import { SEAT_NAMES } from "../../graph/agenda.js";
 import { ADDED_ANALYSTS, choiceOf } from "../../nodes/analysts/index.js";
 import { panelIds } from "../../nodes/schools/roster.js";
@@ -16,48 +17,32 @@ const SECTIONS: Readonly<Record<string, string>> = {
   memory: "How past analyses are recalled.",
 };
 
-const parts: FileParts = {
-  ...PARTS,
-  seats: [...SEAT_NAMES, ...ADDED_ANALYSTS.map(({ name }) => name), ...panelIds()],
-  analysts: ADDED_ANALYSTS.map(choiceOf),
-};
+const SEATS = [...SEAT_NAMES, ...ADDED_ANALYSTS.map(({ name }) => name), ...panelIds()];
 
 /** The keys of one section, or with "" those that are in none. */
-function keysOf(section: string, seats = parts.seats): Record<string, z.ZodType> {
-  const given: FileParts = { ...parts, seats };
+function keysOf(section: string, parts: FileParts): Record<string, z.ZodType> {
   const entries = Object.values(OPTIONS).flatMap((option) => {
     const [key, within = ""] = option.setting?.split(".").reverse() ?? [];
     if (!key || within !== section) return [];
-    const schema = (option.inFile ?? option.value.schema)(given);
-    return [[key, schema.describe(`${helpOf(option).replace(/^./, (first) => first.toUpperCase())}.`)]];
+    const schema = (option.inFile ?? option.value.schema)(parts);
+    return [[key, schema.describe(`${capitalised(helpOf(option))}.`)]];
   });
   return Object.fromEntries(entries);
 }
 
-const sectionsFor = (seats = parts.seats) =>
-  Object.entries(SECTIONS).map(([name, about]) => [
+/** The schema of a settings file with these `personas`, whose members and schools are seats too. Every key is optional. */
+export function settingsSchemaFor(personas?: unknown): z.ZodType {
+  const own = z.array(z.object({ name: z.string(), school: z.string() })).safeParse(personas).data ?? [];
+  const seats = [...SEATS, ...own.flatMap(({ name, school }) => [memberId(name), schoolId(school)])];
+  const parts = { ...PARTS, seats, analysts: ADDED_ANALYSTS.map(choiceOf) };
+  const sections = Object.entries(SECTIONS).map(([name, about]) => [
     name,
-    z.strictObject(keysOf(name, seats)).partial().describe(about),
+    z.strictObject(keysOf(name, parts)).partial().describe(about),
   ]);
-const sections = sectionsFor();
-
-/** The schema of a file with these `personas`, whose members and schools are seats too. */
-export function settingsSchemaFor(personas: unknown): z.ZodType {
-  const own = z.array(z.object({ name: z.string(), school: z.string() })).safeParse(personas).data;
-  if (!own) return settingsSchema;
-  const seats = [...parts.seats, ...own.flatMap(({ name, school }) => [memberId(name), schoolId(school)])];
-  return settingsSchema.extend({ ...keysOf("", seats), ...Object.fromEntries(sectionsFor(seats)) }).partial();
+  const $schema = z.string().describe("The JSON Schema from which an editor completes and checks this file.");
+  const shape = { $schema, ...keysOf("", parts), ...Object.fromEntries(sections), nightly: nightlySchema };
+  return z.strictObject(shape).partial();
 }
-
-/** The settings file. Every key is optional. */
-export const settingsSchema = z
-  .strictObject({
-    $schema: z.string().describe("The JSON Schema from which an editor completes and checks this file."),
-    ...keysOf(""),
-    ...Object.fromEntries(sections),
-    nightly: nightlySchema,
-  })
-  .partial();
 
 /** Checked settings, as far as code reads them by their place in the file. `chosen` gives any by its option's name. */
 export interface Settings extends Pick<Flags, "risk"> {
@@ -68,4 +53,24 @@ export interface Settings extends Pick<Flags, "risk"> {
   nightly?: NightlySettings;
   /** Only the fields that were written, so that it can be laid over a profile. */
   policy?: PolicyInput;
+}
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+export const SCHEMA_COMMENT = "Written by stock-council init, which replaces it when it is run again.";
+
+/** Every field under `schema` by its dotted path, with `*` for an item of a list or table. */
+export function fieldsOf(schema: JsonSchema, prefix = ""): [path: string, field: JsonSchema][] {
+  const children = { ...schema.properties, "*": schema.items ?? schema.additionalProperties };
+  return Object.entries(children).flatMap(([key, child]): [string, JsonSchema][] =>
+    typeof child === "object" && !Array.isArray(child)
+      ? [[prefix + key, child], ...fieldsOf(child, `${prefix}${key}.`)]
+      : [],
+  );
+}
+
+/** The settings file's JSON Schema, in the draft that editors know best. */
+export function settingsJsonSchema(): JsonSchema {
+  const schema = z.toJSONSchema(settingsSchemaFor(), { io: "input", target: "draft-7" });
+  return { $schema: schema.$schema, $comment: SCHEMA_COMMENT, title: "stock-council settings", ...schema };
 }

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseJsonWithLines } from "../../../src/cli/settings/json.js";
-import { fieldsOf, settingsJsonSchema } from "../../../src/cli/settings/json-schema.js";
 import { parseSettings } from "../../../src/cli/settings/parse.js";
+import { fieldsOf, settingsJsonSchema } from "../../../src/cli/settings/schema.js";
 
 const parse = (settings) => parseSettings(JSON.stringify(settings, null, 2), "s.json");
 const nested = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
