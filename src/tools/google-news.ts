@@ -24,8 +24,12 @@ const IRREGULAR: Readonly<Record<string, Edition>> = {
   TW: { hl: "zh-TW", gl: "TW", ceid: "TW:zh-Hant" },
 };
 
-const itemSchema = z.object({ title: textField(), pubDate: dayField, source: textField(80) });
-const feedSchema = z.object({ rss: z.object({ channel: z.object({ item: rowsOf(itemSchema) }) }) });
+const items = rowsOf({
+  title: textField().nonoptional(),
+  pubDate: dayField.nonoptional(),
+  source: textField(80),
+});
+const feedSchema = z.object({ rss: z.object({ channel: z.object({ item: items.catch([]) }) }) });
 
 function editionsOf(symbol: string): Edition[] {
   const exchange = exchangeOf(symbol);
@@ -36,7 +40,7 @@ function editionsOf(symbol: string): Edition[] {
   return [IRREGULAR[gl] ?? { hl, gl, ceid: `${gl}:${hl}` }, ENGLISH];
 }
 
-async function parseFeed(xml: string | undefined): Promise<z.output<typeof itemSchema>[]> {
+async function parseFeed(xml: string | undefined): Promise<z.output<typeof items>> {
   const { XMLParser } = await import("fast-xml-parser");
   // A feed declares no entities of its own, so a document that does is not one.
   const isFeed = xml?.includes("<rss") && xml.includes("</rss>") && !xml.includes("<!DOCTYPE");
@@ -56,11 +60,10 @@ async function search({ asOf, http }: Query, name: string, edition: Edition): Pr
     freshForMs: HOUR_MS,
     perMinute: 120,
   });
-  const headlines = (await parseFeed(xml)).flatMap(({ title, pubDate: date, source: publisher }) => {
-    if (!title || !date) return [];
+  const headlines = (await parseFeed(xml)).map(({ title, pubDate: date, source: publisher }) => {
     const credit = ` - ${publisher}`;
     const bare = title.endsWith(credit) ? title.slice(0, -credit.length) : title;
-    return [{ source, date, title: bare, publisher, foundByName: true }];
+    return { source, date, title: bare, publisher, foundByName: true };
   });
   return recent(headlines, asOf).slice(0, KEPT);
 }

@@ -3,10 +3,9 @@ import type { Cache } from "../domain/contracts/store.js";
 import { DAY_MS } from "../domain/dates.js";
 import { hashOf } from "../domain/hash.js";
 import { redact } from "../http/failure.js";
-import { type HttpReply, postingJson } from "../http/send.js";
+import { checkIsData, type HttpReply, postingJson, readJson } from "../http/send.js";
 import { Transport } from "../http/transport.js";
 import { type Loaded, Memo } from "./http/memo.js";
-import { readJson, readPlain } from "./http/read.js";
 
 /** Characters of replies kept in memory: a few for live runs, more for runs that revisit them day after day. */
 const RECENT_CHARS = 2_000_000;
@@ -55,11 +54,17 @@ function restore<Value>(text: string | undefined): Loaded<Value> | undefined {
   }
 }
 
+/** Undefined for the service's own 404. */
+function readPlain({ status, text }: HttpReply, { headers }: HttpRequest): string | undefined {
+  checkIsData(text, new Headers(headers).get("accept")?.includes("html"));
+  return status === 404 ? undefined : text;
+}
+
 /** The one way out for every source: timeouts, backoff, rate limits, shared requests and caches. */
 export function createHttp({ fetch, cache, secrets = [] }: HttpOptions = {}): HttpLayer {
   const transport = new Transport(fetch);
   const recent = new Memo(RECENT_CHARS);
-  const longTerm = new Memo(REVISITED_CHARS, BATCH_MS);
+  const longTerm = new Memo(REVISITED_CHARS, BATCH_MS, recent.flights);
 
   // A reply can echo the key that asked for it. A very short key would match innocent text.
   const echoes = secrets.filter((secret) => secret.length >= 8);

@@ -4,25 +4,23 @@ import { dayOf } from "../domain/dates.js";
 import { lenient } from "../domain/lenient.js";
 import { recent } from "../domain/press/window.js";
 import type { Post } from "../domain/snapshot/press.js";
-import { parseShape, replyList, sectionOf, textField } from "./fields.js";
+import { parseShape, rowsOf, sectionOf, textField } from "./fields.js";
 import { isUsShare } from "./us-listing.js";
 
 const source = "stocktwits";
 const STANCES = { Bullish: "bullish", Bearish: "bearish" } as const;
 const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'" };
 
-const messageSchema = z.object({
-  body: textField(),
+const messages = rowsOf({
+  body: textField().nonoptional(),
   created_at: z.iso.datetime({ offset: true }),
   entities: sectionOf({ sentiment: sectionOf({ basic: lenient(z.enum(["Bullish", "Bearish"])) }) }),
 });
-const replySchema = z.object({ messages: replyList(messageSchema) });
 
-function toPosts({ body, created_at: time, entities }: z.output<typeof messageSchema>): Post[] {
-  if (!body) return [];
+function toPost({ body, created_at: time, entities }: z.output<typeof messages>[number]): Post {
   const text = body.replace(/&(amp|lt|gt|quot|#39);/g, (entity, name: string) => ENTITIES[name] ?? entity);
   const stance = entities.sentiment.basic && STANCES[entities.sentiment.basic];
-  return [{ source, date: dayOf(Date.parse(time)), time, venue: "StockTwits", text, stance }];
+  return { source, date: dayOf(Date.parse(time)), time, venue: "StockTwits", text, stance };
 }
 
 /** The latest 30 posts in a US listing's stream on StockTwits. It needs no key. */
@@ -40,7 +38,7 @@ export function stocktwits(): Source {
         perMinute: 60,
       });
       if (reply === undefined) return undefined;
-      return recent(parseShape(replySchema, reply).messages.flatMap(toPosts), asOf);
+      return recent(parseShape(z.object({ messages }), reply).messages.map(toPost), asOf);
     },
   };
 }

@@ -5,18 +5,19 @@ import { lenient } from "../domain/lenient.js";
 import { searchName } from "../domain/press/names.js";
 import { firstPressDay, recent } from "../domain/press/window.js";
 import { plainText } from "../domain/text.js";
-import { dayField, parseShape, replyList, textField } from "./fields.js";
+import { dayField, parseShape, rowsOf, textField } from "./fields.js";
 
 const source = "tavily";
 const VENUES: Readonly<Record<string, string>> = { "reddit.com": "Reddit", "x.com": "X", "twitter.com": "X" };
 
-const pageSchema = z.object({
-  title: textField(),
-  content: textField(),
-  url: lenient(z.url()),
-  published_date: dayField,
+const replySchema = z.object({
+  results: rowsOf({
+    title: textField().nonoptional(),
+    content: textField(),
+    url: lenient(z.url()),
+    published_date: dayField.nonoptional(),
+  }),
 });
-const replySchema = z.object({ results: replyList(pageSchema) });
 
 async function search(key: string, { symbol, asOf, http, profile }: Query, options: object) {
   const name = (await profile())?.name;
@@ -35,10 +36,12 @@ async function search(key: string, { symbol, asOf, http, profile }: Query, optio
     perMinute: 100,
   });
   // Tavily's date filter lets undated pages through, so the dates are checked again.
-  const dated = parseShape(replySchema, reply).results.flatMap(
-    ({ title, content, url, published_date: date }) =>
-      title && date ? [{ source, date, title, content, host: url && new URL(url).hostname }] : [],
-  );
+  const { results } = parseShape(replySchema, reply);
+  const dated = results.map(({ url, published_date: date, ...page }) => ({
+    ...page,
+    date,
+    host: url && new URL(url).hostname,
+  }));
   return recent(dated, asOf);
 }
 

@@ -1,9 +1,8 @@
 import { CouncilError } from "../domain/errors.js";
 import { HttpFailure } from "../http/failure.js";
-import { postingJson } from "../http/send.js";
+import { postingJson, readJson } from "../http/send.js";
 import { Transport } from "../http/transport.js";
 import type { Env } from "../options/variables.js";
-import { readJson } from "./http/read.js";
 
 /** Telegram takes 4,096 UTF-16 units in a message. This takes up to half as many characters, ending at a line where it can. */
 const ONE_MESSAGE = /[\s\S]{1,2048}$|[\s\S]{1,2047}\n|[\s\S]{1,2048}/gu;

@@ -5,7 +5,7 @@ import { lenient } from "../domain/lenient.js";
 import { mentionsOf, shortName } from "../domain/press/names.js";
 import { firstPressDay, recent } from "../domain/press/window.js";
 import { ENGINE_VERSION } from "../domain/version.js";
-import { parseShape, replyList, rowsOf, textField } from "./fields.js";
+import { parseShape, rowsOf, textField } from "./fields.js";
 
 const source = "wikimedia";
 /** Wikimedia's policy asks every client to say who it is. */
@@ -18,12 +18,12 @@ const A_BUSINESS =
 
 const lookupSchema = z.object({
   query: z.object({
-    redirects: rowsOf(z.object({ from: z.string(), to: z.string(), tofragment: lenient(z.string()) })),
-    pages: rowsOf(z.object({ title: z.string(), description: textField() })),
+    redirects: rowsOf({ from: z.string(), to: z.string(), tofragment: lenient(z.string()) }).catch([]),
+    pages: rowsOf({ title: z.string(), description: textField() }).catch([]),
   }),
 });
 const viewsSchema = z.object({
-  items: replyList(z.object({ timestamp: z.string().regex(/^\d{10}$/), views: z.number() })),
+  items: rowsOf({ timestamp: z.string().regex(/^\d{10}$/), views: z.number() }),
 });
 
 /**

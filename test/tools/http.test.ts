@@ -91,9 +91,9 @@ describe("callers of one request", () => {
     const fetch = (_url, { signal }) => new Promise((resolve) => calls.push({ signal, resolve }));
     const layer = createHttp({ fetch });
     const callers = [new AbortController(), new AbortController()];
-    const replies = callers.map(({ signal }) =>
+    const replies = callers.map(({ signal }, index) =>
       layer
-        .for({ signal })
+        .for({ signal, revisited: index > 0 })
         .json({ url })
         .catch(() => "aborted"),
     );

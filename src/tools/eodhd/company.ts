@@ -1,17 +1,13 @@
 import { z } from "zod";
+import type { Parts } from "../../domain/contracts/source.js";
 import { lenient } from "../../domain/lenient.js";
 import type { Metrics } from "../../domain/snapshot/accounts.js";
-import type { AnalystCoverage, Profile, ShortInterest } from "../../domain/snapshot/company.js";
 import { currencySchema } from "../../domain/snapshot/prices.js";
-import { dayField, known, numberField, positiveField, sectionOf, textField } from "../fields.js";
+import { dayField, numbersField, positive, sectionOf, textField } from "../fields.js";
 
 const source = "eodhd";
 
-/** EODHD writes 0 for a figure that it does not have. */
-const figure = numberField.transform((value) => value || undefined);
-const count = numberField.transform((value) => value ?? 0);
-
-export const companySchema = z.object({
+const companySchema = z.object({
   General: sectionOf({
     Name: textField(),
     Sector: textField(),
@@ -21,95 +17,71 @@ export const companySchema = z.object({
     // `CountryName` is the exchange's country, not the company's.
     AddressData: sectionOf({ Country: textField() }),
   }),
-  Highlights: sectionOf({
-    MostRecentQuarter: dayField,
-    MarketCapitalization: positiveField,
-    RevenueTTM: figure,
-    EBITDA: figure,
-    BookValue: figure,
-    EarningsShare: figure,
-    DividendShare: figure,
-    DividendYield: figure,
-    OperatingMarginTTM: figure,
-    ReturnOnAssetsTTM: figure,
-    ReturnOnEquityTTM: figure,
-  }),
-  Valuation: sectionOf({
-    TrailingPE: positiveField,
-    PriceBookMRQ: positiveField,
-    PriceSalesTTM: positiveField,
-  }),
-  SplitsDividends: sectionOf({ PayoutRatio: figure }),
-  SharesStats: sectionOf({ SharesOutstanding: positiveField }),
-  Technicals: sectionOf({
-    SharesShort: positiveField,
-    SharesShortPriorMonth: positiveField,
-    ShortRatio: positiveField,
-  }),
-  AnalystRatings: sectionOf({ StrongBuy: count, Buy: count, Hold: count, Sell: count, StrongSell: count }),
+  Highlights: numbersField,
+  Valuation: numbersField,
+  SplitsDividends: numbersField,
+  SharesStats: numbersField,
+  Technicals: numbersField,
+  AnalystRatings: numbersField,
   Financials: sectionOf({ Income_Statement: sectionOf({ currency_symbol: lenient(currencySchema) }) }),
 });
+const periodSchema = z.object({ Highlights: sectionOf({ MostRecentQuarter: dayField }) });
 
-type Company = z.output<typeof companySchema>;
-
-/** The name and trade in a fundamentals reply. */
-export function readProfile({ General }: Company): Profile | undefined {
-  const { Name: name, Sector: sector, Industry: industry, Description: description, AddressData } = General;
-  const country = AddressData.Country === "USA" ? "United States" : AddressData.Country;
-  return name ? known({ source, name, country, sector, industry, description }) : undefined;
-}
-
-/** The vendor's figures for today in a fundamentals reply. */
-export function readEodhdMetrics(company: Company): Metrics | undefined {
+/** EODHD writes 0 for a figure that it does not have. */
+function metricsOf(company: z.output<typeof companySchema>, periodEnd?: string): Metrics | undefined {
   const { General, Highlights, Valuation, SplitsDividends, SharesStats, Financials } = company;
-  if (!Object.keys(known(Highlights)).length) return undefined;
+  if (!periodEnd && !Object.values(Highlights).some(Boolean)) return undefined;
   const currency = Financials.Income_Statement.currency_symbol;
-  // With a listing in pence, or in another currency than the accounts, a share's figures may be in either.
-  const perShare =
-    currency && currency === General.CurrencyCode
-      ? {
-          eps: Highlights.EarningsShare,
-          dividendPerShare: Highlights.DividendShare,
-          bookValuePerShare: Highlights.BookValue,
-        }
-      : {};
-  return known({
+  return {
     source,
     currency,
-    periodEnd: Highlights.MostRecentQuarter,
-    totals: known({
-      ...(currency && { revenue: Highlights.RevenueTTM, ebitda: Highlights.EBITDA }),
-      sharesOutstanding: SharesStats.SharesOutstanding,
-    }),
-    marketValue: Highlights.MarketCapitalization,
-    ...perShare,
-    ratios: known({
-      pe: Valuation.TrailingPE,
-      pb: Valuation.PriceBookMRQ,
-      ps: Valuation.PriceSalesTTM,
-      operatingMargin: Highlights.OperatingMarginTTM,
-      roe: Highlights.ReturnOnEquityTTM,
-      roa: Highlights.ReturnOnAssetsTTM,
-      dividendYield: Highlights.DividendYield,
-      payout: SplitsDividends.PayoutRatio,
-    }),
-  });
+    periodEnd,
+    totals: {
+      ...(currency && {
+        revenue: Highlights.RevenueTTM || undefined,
+        ebitda: Highlights.EBITDA || undefined,
+      }),
+      sharesOutstanding: positive(SharesStats.SharesOutstanding),
+    },
+    marketValue: positive(Highlights.MarketCapitalization),
+    // With a listing in pence, or in another currency than the accounts, a share's figures may be in either.
+    ...(currency &&
+      currency === General.CurrencyCode && {
+        eps: Highlights.EarningsShare || undefined,
+        dividendPerShare: Highlights.DividendShare || undefined,
+        bookValuePerShare: Highlights.BookValue || undefined,
+      }),
+    ratios: {
+      pe: positive(Valuation.TrailingPE),
+      pb: positive(Valuation.PriceBookMRQ),
+      ps: positive(Valuation.PriceSalesTTM),
+      operatingMargin: Highlights.OperatingMarginTTM || undefined,
+      roe: Highlights.ReturnOnEquityTTM || undefined,
+      roa: Highlights.ReturnOnAssetsTTM || undefined,
+      dividendYield: Highlights.DividendYield || undefined,
+      payout: SplitsDividends.PayoutRatio || undefined,
+    },
+  };
 }
 
-/** Analysts' ratings in a fundamentals reply. */
-export function readCoverage({ AnalystRatings }: Company): AnalystCoverage | undefined {
-  const { StrongBuy, Buy, Hold, Sell, StrongSell } = AnalystRatings;
+/** What a fundamentals reply says of the company today. */
+export function readCompany(reply: unknown): Partial<Parts> {
+  const company = companySchema.parse(reply);
+  const { General, Technicals, AnalystRatings } = company;
+  const { Name: name, Sector: sector, Industry: industry, Description: description, AddressData } = General;
+  const country = AddressData.Country === "USA" ? "United States" : AddressData.Country;
+  const { StrongBuy = 0, Buy = 0, Hold = 0, Sell = 0, StrongSell = 0 } = AnalystRatings;
   const ratings = { buy: StrongBuy + Buy, hold: Hold, sell: Sell + StrongSell };
   const analysts = ratings.buy + ratings.hold + ratings.sell;
-  return analysts ? { source, analysts, ratings } : undefined;
-}
-
-/** Shares sold short in a fundamentals reply. */
-export function readShortInterest({ Technicals }: Company): ShortInterest | undefined {
-  const {
-    SharesShort: shares,
-    SharesShortPriorMonth: sharesMonthBefore,
-    ShortRatio: daysToCover,
-  } = Technicals;
-  return shares ? known({ source, shares, sharesMonthBefore, daysToCover }) : undefined;
+  const short = {
+    shares: positive(Technicals.SharesShort),
+    sharesMonthBefore: positive(Technicals.SharesShortPriorMonth),
+    daysToCover: positive(Technicals.ShortRatio),
+  };
+  return {
+    profile: name ? { source, name, country, sector, industry, description } : undefined,
+    metrics: metricsOf(company, periodSchema.parse(reply).Highlights.MostRecentQuarter),
+    coverage: analysts ? { source, analysts, ratings } : undefined,
+    shortInterest: short.shares ? { source, ...short } : undefined,
+  };
 }

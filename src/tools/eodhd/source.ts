@@ -3,9 +3,8 @@ import type { Query, Source } from "../../domain/contracts/source.js";
 import { dayOf, HOUR_MS } from "../../domain/dates.js";
 import { HttpFailure } from "../../http/failure.js";
 import { parseShape } from "../fields.js";
-import { type Code, codeOf } from "./codes.js";
-import { companySchema, readCoverage, readEodhdMetrics, readProfile, readShortInterest } from "./company.js";
-import { readPrices } from "./prices.js";
+import { readCompany } from "./company.js";
+import { type Code, codeOf, readPrices } from "./prices.js";
 import { readStatements } from "./statements.js";
 
 const PER_MINUTE = 1000;
@@ -28,13 +27,9 @@ export function eodhd(key: string): Source {
   async function get({ http }: Query, path: string, freshForMs: number, params: Record<string, string> = {}) {
     const today = refusals();
     if (today.quota) throw today.quota;
-    const search = new URLSearchParams({ ...params, fmt: "json", api_token: key });
+    const url = `https://eodhd.com/api/${path}?${new URLSearchParams({ ...params, fmt: "json", api_token: key })}`;
     try {
-      return await http.json({
-        url: `https://eodhd.com/api/${path}?${search}`,
-        freshForMs,
-        perMinute: PER_MINUTE,
-      });
+      return await http.json({ url, freshForMs, perMinute: PER_MINUTE });
     } catch (error) {
       const status = error instanceof HttpFailure ? error.status : undefined;
       if (status === 402) today.quota = new HttpFailure("refused", "its daily quota is spent, HTTP 402", 402);
@@ -55,9 +50,6 @@ export function eodhd(key: string): Source {
       return reply === undefined ? undefined : read(parseShape(fundamentalsSchema, reply));
     };
 
-  const fromCompany = <Part>(read: (company: z.output<typeof companySchema>) => Part) =>
-    fromFundamentals((reply) => read(parseShape(companySchema, reply)));
-
   return {
     name: "eodhd",
 
@@ -75,9 +67,9 @@ export function eodhd(key: string): Source {
     },
 
     statements: fromFundamentals(readStatements),
-    metrics: fromCompany(readEodhdMetrics),
-    profile: fromCompany(readProfile),
-    coverage: fromCompany(readCoverage),
-    shortInterest: fromCompany(readShortInterest),
+    metrics: fromFundamentals((reply) => readCompany(reply).metrics),
+    profile: fromFundamentals((reply) => readCompany(reply).profile),
+    coverage: fromFundamentals((reply) => readCompany(reply).coverage),
+    shortInterest: fromFundamentals((reply) => readCompany(reply).shortInterest),
   };
 }

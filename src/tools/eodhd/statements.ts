@@ -2,7 +2,7 @@ import { z } from "zod";
 import { lenient } from "../../domain/lenient.js";
 import type { Figures, Statement } from "../../domain/snapshot/accounts.js";
 import { currencySchema } from "../../domain/snapshot/prices.js";
-import { dayField, known, latestOf, numberField, parseShape, sectionOf } from "../fields.js";
+import { dayField, known, latestOf, type Numbers, numbersField, parseShape, sectionOf } from "../fields.js";
 
 /** Enough for a backtest of ten years to see five years back. */
 const KEPT = { year: 15, quarter: 48 };
@@ -15,8 +15,6 @@ const replySchema = z.object({
 });
 
 const headingSchema = sectionOf({ filing_date: dayField, currency_symbol: lenient(currencySchema) });
-const linesSchema = z.record(z.string(), numberField).catch({});
-type Lines = z.infer<typeof linesSchema>;
 
 /** The years and quarters in a fundamentals reply, newest first. One with no stated currency is left out. */
 export function readStatements(reply: unknown): Statement[] {
@@ -26,10 +24,8 @@ export function readStatements(reply: unknown): Statement[] {
 
   return (["year", "quarter"] as const).flatMap((span) => {
     const column = span === "year" ? "yearly" : "quarterly";
-    const ends = Object.keys(Financials.Income_Statement[column]).filter(
-      (end) => dayField.parse(end) === end,
-    );
-    return ends
+    return Object.keys(Financials.Income_Statement[column])
+      .filter((end) => dayField.parse(end) === end)
       .sort()
       .reverse()
       .slice(0, KEPT[span])
@@ -38,7 +34,7 @@ export function readStatements(reply: unknown): Statement[] {
           const row = from[column][periodEnd];
           const { filing_date: filed, currency_symbol: currency = from.currency_symbol } =
             headingSchema.parse(row);
-          return { filed, currency, lines: linesSchema.parse(row) };
+          return { filed, currency, lines: numbersField.parse(row) };
         });
         const currency = pages[0]?.currency;
         const [income = {}, balance = {}, cashFlow = {}] = pages.map((page) =>
@@ -56,7 +52,7 @@ export function readStatements(reply: unknown): Statement[] {
 /** Costs come with either sign, and as 0 when they are not known. */
 const cost = (amount: number | undefined) => (amount ? Math.abs(amount) : undefined);
 
-function incomeOf(income: Lines, cashFlow: Lines): Figures {
+function incomeOf(income: Numbers, cashFlow: Numbers): Figures {
   const costOfRevenue = cost(income.costOfRevenue);
   const ebit = income.ebit || income.operatingIncome || undefined;
   const depreciation = cost(income.depreciationAndAmortization) ?? cost(cashFlow.depreciation);
@@ -81,7 +77,7 @@ function incomeOf(income: Lines, cashFlow: Lines): Figures {
   };
 }
 
-function balanceOf(balance: Lines): Figures {
+function balanceOf(balance: Numbers): Figures {
   const longTerm = balance.longTermDebtTotal ?? balance.longTermDebt;
   const shortTerm = balance.shortTermDebt ?? balance.shortLongTermDebt ?? 0;
   const equity = balance.totalStockholderEquity || undefined;

@@ -2,12 +2,12 @@ import { z } from "zod";
 import type { Metrics } from "../../domain/snapshot/accounts.js";
 import {
   dayField,
-  known,
+  hasAny,
   latestOf,
   numberField,
+  numbersField,
   parseShape,
-  percentField,
-  positiveField,
+  positive,
   rowsOf,
   sectionOf,
   textField,
@@ -16,34 +16,16 @@ import {
 const MILLION = 1e6;
 
 const replySchema = z.object({
-  metric: sectionOf({
-    marketCapitalization: positiveField,
-    epsTTM: numberField,
-    dividendPerShareTTM: numberField,
-    bookValuePerShareQuarterly: numberField,
-    peTTM: positiveField,
-    pb: positiveField,
-    psTTM: positiveField,
-    "totalDebt/totalEquityQuarterly": numberField,
-    currentRatioQuarterly: positiveField,
-    quickRatioQuarterly: positiveField,
-    grossMarginTTM: percentField,
-    operatingMarginTTM: percentField,
-    roeTTM: percentField,
-    roaTTM: percentField,
-    revenueGrowthTTMYoy: percentField,
-    epsGrowthTTMYoy: percentField,
-    currentDividendYieldTTM: percentField,
-    payoutRatioTTM: percentField,
-  }),
-  series: sectionOf({ quarterly: sectionOf({ eps: rowsOf(z.object({ period: dayField })) }) }),
+  metric: numbersField,
+  series: sectionOf({ quarterly: sectionOf({ eps: rowsOf({ period: dayField }).catch([]) }) }),
 });
-
 const profileSchema = sectionOf({
   ticker: textField(),
   currency: textField(),
-  shareOutstanding: positiveField,
+  shareOutstanding: numberField,
 });
+
+const fraction = (percent: number | undefined): number | undefined => percent && percent / 100;
 
 /** Finnhub's ratios, and its amounts where its company profile shows them to be dollars for this listing. */
 export function readFinnhubMetrics(
@@ -52,12 +34,12 @@ export function readFinnhubMetrics(
   symbol: string,
 ): Metrics | undefined {
   const { metric, series } = parseShape(replySchema, reply);
-  if (!Object.keys(known(metric)).length) return undefined;
+  if (!hasAny(metric)) return undefined;
 
   // For a depositary receipt, Finnhub describes the home listing, in its currency and its shares.
   const profile = profileSchema.parse(profileReply);
-  const marketValue = metric.marketCapitalization && metric.marketCapitalization * MILLION;
-  const shares = profile.shareOutstanding && profile.shareOutstanding * MILLION;
+  const marketValue = positive((metric.marketCapitalization ?? 0) * MILLION);
+  const shares = positive((profile.shareOutstanding ?? 0) * MILLION);
   const amounts = profile.ticker === symbol &&
     profile.currency === "USD" && {
       currency: "USD",
@@ -69,26 +51,26 @@ export function readFinnhubMetrics(
       bookValuePerShare: metric.bookValuePerShareQuarterly,
     };
 
-  return known({
+  return {
     source: "finnhub",
     periodEnd: latestOf(series.quarterly.eps.map(({ period }) => period)),
     totals: {},
     ...amounts,
-    ratios: known({
-      pe: metric.peTTM,
-      pb: metric.pb,
-      ps: metric.psTTM,
+    ratios: {
+      pe: positive(metric.peTTM),
+      pb: positive(metric.pb),
+      ps: positive(metric.psTTM),
       debtToEquity: metric["totalDebt/totalEquityQuarterly"],
-      currentRatio: metric.currentRatioQuarterly,
-      quickRatio: metric.quickRatioQuarterly,
-      grossMargin: metric.grossMarginTTM,
-      operatingMargin: metric.operatingMarginTTM,
-      roe: metric.roeTTM,
-      roa: metric.roaTTM,
-      revenueGrowth: metric.revenueGrowthTTMYoy,
-      epsGrowth: metric.epsGrowthTTMYoy,
-      dividendYield: metric.currentDividendYieldTTM,
-      payout: metric.payoutRatioTTM,
-    }),
-  });
+      currentRatio: positive(metric.currentRatioQuarterly),
+      quickRatio: positive(metric.quickRatioQuarterly),
+      grossMargin: fraction(metric.grossMarginTTM),
+      operatingMargin: fraction(metric.operatingMarginTTM),
+      roe: fraction(metric.roeTTM),
+      roa: fraction(metric.roaTTM),
+      revenueGrowth: fraction(metric.revenueGrowthTTMYoy),
+      epsGrowth: fraction(metric.epsGrowthTTMYoy),
+      dividendYield: fraction(metric.currentDividendYieldTTM),
+      payout: fraction(metric.payoutRatioTTM),
+    },
+  };
 }

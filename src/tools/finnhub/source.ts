@@ -4,7 +4,7 @@ import { addDays, daysBetween, HOUR_MS } from "../../domain/dates.js";
 import { lenient } from "../../domain/lenient.js";
 import type { InsiderTrade } from "../../domain/snapshot/company.js";
 import type { Headline } from "../../domain/snapshot/press.js";
-import { dayField, known, numberField, parseShape, positiveField, replyList, textField } from "../fields.js";
+import { dayField, numberField, parseShape, positive, rowsOf, textField, unreadable } from "../fields.js";
 import { isUsShare } from "../us-listing.js";
 import { readFinnhubMetrics } from "./metrics.js";
 
@@ -19,33 +19,27 @@ const MORE_NEWS = 6;
 const INSIDER_DAYS = 180;
 const CALENDAR_DAYS = 120;
 
-const newsSchema = replyList(
-  z.object({
-    datetime: dayField,
-    headline: textField(),
-    summary: textField(500),
-    source: textField(),
-    related: textField(),
-  }),
-);
-const errorSchema = z.object({ error: z.string() });
-const peersSchema = replyList(z.string());
-const calendarSchema = z.object({
-  earningsCalendar: replyList(z.object({ date: dayField, epsActual: numberField })),
+const newsSchema = rowsOf({
+  datetime: dayField.nonoptional(),
+  headline: textField().nonoptional(),
+  summary: textField(500),
+  source: textField(),
+  related: textField(),
 });
+const errorSchema = z.object({ error: z.string() });
+const peersSchema = z.array(z.string().catch(""));
+const calendarSchema = z.object({ earningsCalendar: rowsOf({ date: dayField, epsActual: numberField }) });
 const tradesSchema = z.object({
-  data: replyList(
-    z.object({
-      name: textField(),
-      change: numberField,
-      filingDate: dayField,
-      transactionDate: dayField,
-      transactionPrice: positiveField,
-      // Purchases and sales in the market; the other codes are grants, exercises, gifts and the like.
-      transactionCode: z.enum(["P", "S"]),
-      isDerivative: lenient(z.boolean()),
-    }),
-  ),
+  data: rowsOf({
+    name: textField().nonoptional(),
+    change: numberField,
+    filingDate: dayField.nonoptional(),
+    transactionDate: dayField.nonoptional(),
+    transactionPrice: numberField,
+    // Purchases and sales in the market; the other codes are grants, exercises, gifts and the like.
+    transactionCode: z.enum(["P", "S"]),
+    isDerivative: lenient(z.boolean()),
+  }),
 });
 
 const toFinnhub = (symbol: string) => symbol.replace("-", ".");
@@ -57,14 +51,9 @@ export function finnhub(key: string): Source {
     if (!isUsShare(query.symbol)) return undefined;
     const search = new URLSearchParams({ symbol: toFinnhub(query.symbol), ...params });
     const url = `https://finnhub.io/api/v1/${path}?${search}`;
-    const reply = await query.http.json({
-      url,
-      headers: { "x-finnhub-token": key },
-      freshForMs,
-      perMinute: PER_MINUTE,
-    });
-    if (errorSchema.safeParse(reply).success)
-      throw new Error("it sent an error, not data in the expected form");
+    const headers = { "x-finnhub-token": key };
+    const reply = await query.http.json({ url, headers, freshForMs, perMinute: PER_MINUTE });
+    if (errorSchema.safeParse(reply).success) throw unreadable();
     return reply;
   }
 
@@ -73,15 +62,8 @@ export function finnhub(key: string): Source {
     if (reply === undefined) return undefined;
     return parseShape(newsSchema, reply).flatMap<Headline>((story) => {
       const { datetime: date, headline: title, source: publisher, summary, related } = story;
-      if (!date || !title || date < from || date > to) return [];
-      return known({
-        source,
-        date,
-        title,
-        publisher,
-        summary,
-        symbols: related?.split(",").map(fromFinnhub),
-      });
+      const symbols = related?.split(",").map(fromFinnhub);
+      return date >= from && date <= to ? { source, date, title, publisher, summary, symbols } : [];
     });
   }
 
@@ -125,10 +107,8 @@ export function finnhub(key: string): Source {
     },
 
     async calendar(query) {
-      const reply = await get(query, "calendar/earnings", {
-        from: query.asOf,
-        to: addDays(query.asOf, CALENDAR_DAYS),
-      });
+      const to = addDays(query.asOf, CALENDAR_DAYS);
+      const reply = await get(query, "calendar/earnings", { from: query.asOf, to });
       if (reply === undefined) return undefined;
       const [nextResults] = parseShape(calendarSchema, reply)
         .earningsCalendar.flatMap(({ date, epsActual }) =>
@@ -144,11 +124,10 @@ export function finnhub(key: string): Source {
       if (reply === undefined) return undefined;
       return parseShape(tradesSchema, reply).data.flatMap<InsiderTrade>((trade) => {
         const { name, change, transactionDate: date, filingDate: filedOn, transactionPrice: price } = trade;
-        if (!name || !change || !date || !filedOn || filedOn > query.asOf || trade.isDerivative) return [];
+        if (!change || filedOn > query.asOf || trade.isDerivative) return [];
         const shares = Math.abs(change);
         const side = trade.transactionCode === "P" ? "buy" : "sell";
-        const value = price && price * shares;
-        return known<InsiderTrade>({ source, date, filedOn, name, side, shares, value });
+        return { source, date, filedOn, name, side, shares, value: positive(price && price * shares) };
       });
     },
   };

@@ -12,7 +12,7 @@ import {
 import { PASSAGE_LENGTH } from "../../domain/snapshot/reading.js";
 import { snapshotSchema } from "../../domain/snapshot/snapshot.js";
 import { plainText } from "../../domain/text.js";
-import { HttpFailure } from "../../http/failure.js";
+import { unreadable } from "../fields.js";
 
 const MAX_ITEMS = 1000;
 const MAX_BARS = 20_000;
@@ -53,8 +53,6 @@ const listingSchema = priceHistorySchema.omit({
   doubts: true,
 });
 const realSplit = splitSchema.refine(({ ratio }) => ratio > 0);
-
-const unreadable = (): HttpFailure => new HttpFailure("invalid", "its reply is not in the expected form");
 
 /** A bounded copy as plain JSON: text is one clean line, and what is no real number, day or currency is gone. */
 function scrub(value: unknown, field = "", depth = 0): unknown {

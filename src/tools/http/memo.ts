@@ -28,12 +28,13 @@ interface Flight {
  */
 export class Memo {
   private readonly entries: LRUCache<string, Entry>;
-  private readonly flights = new Map<string, Flight>();
 
   /** For `batchMs` after a fresh load, other fresh callers count as the same batch and share its value. */
   constructor(
     limit: number,
     private readonly batchMs = 0,
+    /** The loads under way, which two memos may share. */
+    readonly flights = new Map<string, Flight>(),
   ) {
     this.entries = new LRUCache({ maxSize: limit, sizeCalculation: ({ size }) => Math.max(1, size) });
   }

@@ -30,14 +30,14 @@ export type CompanyFacts = Map<string, Map<string, FiledValue[]>>;
 export const periodKey = ({ end, quarters }: FiscalPeriod): string => `${end}/${quarters}`;
 
 const day = z.iso.date();
-const factSchema = z.object({
+const factsSchema = rowsOf({
   start: day.optional(),
   end: day,
   val: z.number(),
   form: z.string(),
   filed: day,
 });
-const tagSchema = lenient(z.object({ units: z.record(z.string(), rowsOf(factSchema)) }));
+const tagSchema = lenient(z.object({ units: z.record(z.string(), factsSchema.catch([])) }));
 const replySchema = z.object({ facts: z.record(z.string(), lenient(z.record(z.string(), z.unknown()))) });
 
 /** Indexes the tags that we read. A fact's `fy`, `fp` and `frame` describe its filing, so dates alone place it. */

@@ -74,9 +74,11 @@ const submissionsSchema = z.object({
   }),
   filings: z.object({
     recent: z.unknown(),
-    files: rowsOf(
-      z.object({ name: z.string().regex(/^[\w-]+\.json$/), filingFrom: z.string(), filingTo: z.string() }),
-    ),
+    files: rowsOf({
+      name: z.string().regex(/^[\w-]+\.json$/),
+      filingFrom: z.string(),
+      filingTo: z.string(),
+    }).catch([]),
   }),
 });
 

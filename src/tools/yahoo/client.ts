@@ -1,97 +1,65 @@
+import { z } from "zod";
 import type { Http } from "../../domain/contracts/source.js";
-import { messageOf } from "../../domain/errors.js";
+import { dayOf } from "../../domain/dates.js";
+import { ENGINE_VERSION } from "../../domain/version.js";
 import { HttpFailure } from "../../http/failure.js";
-import { pastConsent } from "./consent.js";
-import type { Yahoo } from "./library.js";
-import { isNotFound } from "./reply.js";
+import { postingJson, readJson } from "../../http/send.js";
+import type { Session } from "./session.js";
 
-type Client = InstanceType<typeof Yahoo>;
-type CallOptions = { validateResult: false; fetch: typeof fetch };
+export const source = "yahoo";
+export const [QUERY_1, QUERY_2] = ["https://query1.finance.yahoo.com", "https://query2.finance.yahoo.com"];
 
-/** One call of yahoo-finance2. */
-export type YahooCall = (client: Client, options: CallOptions) => Promise<unknown>;
+const KINDS: Readonly<Record<string, string>> = { EQUITY: "share", ETF: "ETF", MUTUALFUND: "fund" };
 
-class NotFound extends Error {}
+/** Yahoo's instrument type in our words. */
+export const instrumentKindOf = (type: string): string => KINDS[type.toUpperCase()] ?? type.toLowerCase();
 
-const ignore = (): void => {};
+export const today = (): string => dayOf(Date.now());
 
-async function connect(): Promise<Client> {
-  const { Yahoo: Library } = await import("./library.js");
-  return new Library({
-    logger: { info: ignore, warn: ignore, error: ignore, debug: ignore, dir: ignore },
-    versionCheck: false,
-    suppressNotices: ["yahooSurvey"],
-    // Its queue is shared by the whole process, and our own layer does the pacing.
-    queue: { concurrency: 1000 },
+/** Caches what was read from a reply, which is far smaller than the reply. */
+export function keep<Value>(
+  http: Http,
+  what: string,
+  freshForMs: number | ((value: Value) => number),
+  load: (http: Http) => Promise<Value>,
+): Promise<Value> {
+  return http.remember(`yahoo ${ENGINE_VERSION} ${today()} ${what}`, async (shared) => {
+    const value = await load(shared);
+    return { value, freshForMs: typeof freshForMs === "number" ? freshForMs : freshForMs(value) };
   });
 }
 
-/** The library prints the URL of a reply that is not ok, so it is never shown one. */
-function fetchThrough(http: Http, { _opts: { cookieJar } }: Client): typeof fetch {
-  return async (input, init) => {
-    const url = new URL(String(input));
-    const response = await http.fetch(url.href, init);
-    const isData = /^\/v\d+\/finance\//.test(url.pathname);
-    if (isData && (await isNotFound(response))) throw new NotFound();
-    if (isData && !response.ok) throw new HttpFailure("invalid", `unexpected reply, HTTP ${response.status}`);
-    // A page taken for a crumb would be kept, and sent with every later request.
-    if (url.pathname.endsWith("/getcrumb") && /[<\s]/.test(await response.clone().text())) {
-      throw new HttpFailure("invalid", "it sent a web page, not data");
-    }
-    return cookieJar ? pastConsent({ url, response }, init, http, cookieJar) : response;
-  };
+type Terms = Record<string, string>;
+
+const refusalSchema = z.record(z.string(), z.object({ error: z.object({ code: z.string() }) }));
+
+/** An endpoint's JSON, or undefined where Yahoo says that it has nothing. */
+export async function getJson(http: Http, url: string, query: Terms, init?: RequestInit): Promise<unknown> {
+  // A list of statements' lines is long enough with plain commas.
+  const response = await http.fetch(`${url}?${new URLSearchParams(query)}`.replaceAll("%2C", ","), init);
+  if (response.status !== 404) return readJson({ status: response.status, text: await response.text() });
+  // Yahoo's 404 has its own error in it. Any other is a proxy's or a failing server's, and says nothing of the symbol.
+  const refusal = refusalSchema.safeParse(await response.json().catch(() => undefined)).data;
+  if (Object.keys(refusal ?? {}).length) return undefined;
+  throw new HttpFailure("invalid", "unexpected reply, HTTP 404");
 }
 
-/** The library's own messages quote whole replies. */
-function failureFrom(error: unknown): unknown {
-  if (error instanceof HttpFailure) {
-    return error.status === 401
-      ? new HttpFailure("refused", "its cookie was not accepted, HTTP 401", 401)
-      : error;
-  }
-  const message = messageOf(error);
-  if (message.includes("not parsable")) return new HttpFailure("invalid", "it sent a web page, not data");
-  return new HttpFailure(
-    "invalid",
-    /cookie|crumb|consent/i.test(message) ? "it gave no session cookie" : "its reply could not be read",
-  );
-}
+/** It belongs to the process, so that a new council need not ask for another. */
+let session: Session | undefined;
 
-/**
- * Makes calls through our HTTP layer, and gives undefined where Yahoo has nothing. The library is loaded at the
- * first. Its cookie and crumb belong to the process, not to one client.
- */
-export function yahooCaller(): (http: Http, call: YahooCall) => Promise<unknown> {
-  let connecting: Promise<Client> | undefined;
-  let renewal: Promise<void> | undefined;
-
-  async function renewCrumb(client: Client): Promise<void> {
-    const { getCrumbClear } = await import("yahoo-finance2/lib/getCrumb");
-    if (client._opts.cookieJar) await getCrumbClear(client._opts.cookieJar);
-  }
-
-  return async (http, call) => {
-    connecting ??= connect();
-    const client = await connecting;
-    for (let attempt = 0; ; attempt++) {
-      const [through, seen] = [fetchThrough(http, client), renewal];
-      let own: unknown;
-      const fetch: typeof globalThis.fetch = (input, init) =>
-        through(input, init).catch((error: unknown) => {
-          own = error;
-          throw error;
-        });
-      try {
-        return await call(client, { validateResult: false, fetch });
-      } catch (error) {
-        if (error instanceof NotFound) return undefined;
-        const expired = error instanceof HttpFailure && error.status === 401;
-        // The handshake is shared, so it can end because the run that began it was stopped.
-        const borrowed = error !== own && !(error instanceof HttpFailure);
-        if (attempt > 0 || !(expired || borrowed)) throw failureFrom(error);
-        if (expired && renewal === seen) renewal = renewCrumb(client);
-        await renewal;
-      }
+/** As `getJson`, for an endpoint that wants Yahoo's cookie and crumb. A `body` is posted. */
+export async function getInSession(http: Http, url: string, query: Terms, body?: object): Promise<unknown> {
+  for (let attempt = 0; ; attempt++) {
+    session ??= await keep(http, "session", 0, async (shared) => (await import("./session.js")).open(shared));
+    const used = session;
+    const headers = { cookie: used.cookie };
+    try {
+      const init = body ? postingJson(body, headers) : { headers };
+      return await getJson(http, url, { ...query, crumb: used.crumb }, init);
+    } catch (error) {
+      if (!(error instanceof HttpFailure && error.status === 401)) throw error;
+      if (session === used) session = undefined;
+      if (attempt > 0) throw new HttpFailure("refused", "its cookie was not accepted, HTTP 401", 401);
     }
-  };
+  }
 }

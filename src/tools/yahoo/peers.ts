@@ -1,13 +1,11 @@
-import { z } from "zod";
 import { issuerKey } from "../../domain/company/issuer.js";
+import type { Http, Query } from "../../domain/contracts/source.js";
+import { DAY_MS } from "../../domain/dates.js";
 import { majorUnit } from "../../domain/listing/money.js";
-import type { YahooCall } from "./client.js";
-import { unreadable } from "./reply.js";
-import type { Summary } from "./summary.js";
-import { figure, group, rows, text } from "./wire.js";
+import { getInSession, keep, QUERY_1 } from "./client.js";
+import { SCREENER_PAGE, screenedIn } from "./lists.js";
+import { summaryOf } from "./summary.js";
 
-const SCREENER_URL = "https://query1.finance.yahoo.com/v1/finance/screener";
-const PAGE = 250;
 const MOST_PAGES = 4;
 const PEERS = 5;
 /** The industry's largest is everyone's yardstick, so it is taken first when within this factor in size. */
@@ -19,12 +17,6 @@ const BANKS = ["Banks—Diversified", "Banks—Regional"];
 /** A line that trades less of its company's value in a day is a second listing or a preferred share. */
 const THIN_TURNOVER = 2e-5;
 
-/** An industry on a market, as the screener spells them. */
-interface PeerGroup {
-  exchanges: string[];
-  industries: string[];
-}
-
 interface Listed {
   symbol: string;
   issuer: string;
@@ -34,83 +26,47 @@ interface Listed {
   turnover: number | undefined;
 }
 
-/** Listings from the largest down, and whether smaller ones follow. */
-interface Page {
-  listed: Listed[];
-  more: boolean;
-}
-
-const pageSchema = z.object({
-  finance: group({
-    result: rows({
-      quotes: rows({
-        symbol: z.string(),
-        longName: text,
-        shortName: text,
-        currency: text,
-        marketCap: figure,
-        regularMarketPrice: figure,
-        averageDailyVolume3Month: figure,
-      }),
-    }),
-  }),
-});
-
 const anyOf = (field: string, values: readonly string[]) => {
   const operands = values.map((value) => ({ operator: "EQ", operands: [field, value] }));
   return operands.length > 1 ? { operator: "OR", operands } : operands[0];
 };
 
-/** The library has no custom screener, but it has the cookie and the crumb that one needs. */
-export function screenerCall({ exchanges, industries }: PeerGroup, page: number): YahooCall {
-  const body = JSON.stringify({
-    size: PAGE,
-    offset: page * PAGE,
-    sortField: "intradaymarketcap",
-    sortType: "DESC",
-    quoteType: "EQUITY",
-    query: { operator: "AND", operands: [anyOf("exchange", exchanges), anyOf("industry", industries)] },
-  });
-  return (client, options) => {
-    // The library would send its own `fetchOptions` with the requests for the crumb as well.
-    const posting: typeof fetch = (url, init) => {
-      if (!String(url).startsWith(SCREENER_URL)) return options.fetch(url, init);
-      const headers = { ...(init?.headers as Record<string, string>), "content-type": "application/json" };
-      return options.fetch(url, { ...init, method: "POST", headers, body });
+/** Listings from the largest down, and whether smaller ones follow. */
+function pageOf(http: Http, exchanges: string[], industries: string[], page: number) {
+  return keep(http, `industry ${industries} ${exchanges} ${page}`, DAY_MS, async (shared) => {
+    const body = {
+      size: SCREENER_PAGE,
+      offset: page * SCREENER_PAGE,
+      sortField: "intradaymarketcap",
+      sortType: "DESC",
+      quoteType: "EQUITY",
+      query: { operator: "AND", operands: [anyOf("exchange", exchanges), anyOf("industry", industries)] },
     };
-    return client._fetch(SCREENER_URL, { formatted: "false" }, { fetch: posting }, "json", true);
-  };
-}
-
-export function parsePage(result: unknown): Page {
-  const quotes = pageSchema.safeParse(result).data?.finance?.result?.[0]?.quotes;
-  if (!quotes) throw unreadable();
-  const listed = quotes.flatMap(({ symbol, marketCap: marketValue = 0, ...quote }): Listed[] => {
-    const { currency, divisor = 1 } = quote.currency ? majorUnit(quote.currency) : {};
-    const { regularMarketPrice: price, averageDailyVolume3Month: volume } = quote;
-    const turnover = price && volume !== undefined ? (price * volume) / divisor / marketValue : undefined;
-    const issuer = issuerKey(quote.longName ?? quote.shortName ?? symbol);
-    return marketValue > 0 ? [{ symbol, issuer, currency, marketValue, turnover }] : [];
+    const reply = await getInSession(shared, `${QUERY_1}/v1/finance/screener`, { formatted: "false" }, body);
+    const quotes = screenedIn(reply);
+    const listed = quotes.flatMap(({ symbol, marketCap: marketValue = 0, ...quote }): Listed[] => {
+      const { currency, divisor = 1 } = quote.currency ? majorUnit(quote.currency) : {};
+      const { regularMarketPrice: price, averageDailyVolume3Month: volume } = quote;
+      const turnover = price && volume !== undefined ? (price * volume) / divisor / marketValue : undefined;
+      const issuer = issuerKey(quote.longName ?? quote.shortName ?? symbol);
+      return marketValue > 0 ? [{ symbol, issuer, currency, marketValue, turnover }] : [];
+    });
+    return { listed, more: quotes.length >= SCREENER_PAGE };
   });
-  return { listed, more: quotes.length >= PAGE };
 }
 
 /** The companies of its industry and market that are nearest to it in size, each by its most traded listing. */
-export async function findPeers(
-  symbol: string,
-  { profile, metrics, exchange }: Summary,
-  pageOf: (market: PeerGroup, page: number) => Promise<Page>,
-): Promise<string[] | undefined> {
+export async function findPeers(query: Query): Promise<string[] | undefined> {
+  const { symbol, http } = query;
+  const { profile, metrics, exchange } = await summaryOf(query);
   const industry = profile?.industry?.replace(" - ", "—");
   if (!profile || !industry || !exchange) return undefined;
-  const market = {
-    exchanges: symbol.includes(".") ? [exchange] : US_EXCHANGES,
-    industries: BANKS.includes(industry) ? BANKS : [industry],
-  };
+  const exchanges = symbol.includes(".") ? [exchange] : US_EXCHANGES;
+  const industries = BANKS.includes(industry) ? BANKS : [industry];
   const own = metrics?.marketValue;
   const all: Listed[] = [];
   for (let page = 0; page < MOST_PAGES; page++) {
-    const { listed, more } = await pageOf(market, page);
+    const { listed, more } = await pageOf(http, exchanges, industries, page);
     all.push(...listed);
     if (!more || !own || listed.some(({ marketValue }) => marketValue < own)) break;
   }

@@ -1,6 +1,9 @@
 import { z } from "zod";
-import { addDays, compareDays } from "../../domain/dates.js";
+import type { Query } from "../../domain/contracts/source.js";
+import { addDays, compareDays, HOUR_MS } from "../../domain/dates.js";
 import type { Figures, Statement } from "../../domain/snapshot/accounts.js";
+import { parseShape } from "../fields.js";
+import { getJson, keep, QUERY_1, source, today } from "./client.js";
 
 type Line = keyof Figures;
 
@@ -72,17 +75,6 @@ const TYPES = [
   ...new Set(typesOf(BALANCES, ["annual", "quarterly"])),
 ].join(",");
 
-/**
- * One request for the yearly, quarterly and trailing statements. It is the same all day, so it caches. The endpoint is
- * called directly, because yahoo-finance2 drops the currency and true zeros.
- */
-export function statementsUrl(symbol: string, today: string): string {
-  const name = encodeURIComponent(symbol);
-  const [from, to] = [-3653, 1].map((days) => Date.parse(addDays(today, days)) / 1000);
-  const path = `ws/fundamentals-timeseries/v1/finance/timeseries/${name}`;
-  return `https://query1.finance.yahoo.com/${path}?symbol=${name}&type=${TYPES}&period1=${from}&period2=${to}`;
-}
-
 const replySchema = z.object({ timeseries: z.object({ result: z.array(z.unknown()) }) });
 const pointSchema = z.object({
   asOfDate: z.iso.date(),
@@ -117,7 +109,7 @@ function columnsOf(results: readonly unknown[]): Column[] {
   return [...columns.values()].sort((a, b) => compareDays(a.periodEnd, b.periodEnd));
 }
 
-function statementOf({ span, periodEnd, points }: Column, today: string): Statement[] {
+function statementOf({ span, periodEnd, points }: Column, sharesAsOf: string): Statement[] {
   const found = LINES.flatMap(([line, names]) => {
     const point = names
       .map((name) => points.get(name))
@@ -134,15 +126,26 @@ function statementOf({ span, periodEnd, points }: Column, today: string): Statem
   // Yahoo lists some years' treasury income as unusual, and then leaves it in its own normalised profit.
   const normalised = points.get(NORMALISED)?.reportedValue.raw ?? Number.NaN;
   if (figures.unusualItems && normalised === figures.netIncome) figures.unusualItems = 0;
-  return [{ source: "yahoo", periodEnd, span, currency, sharesAsOf: today, figures }];
+  return [{ source, periodEnd, span, currency, sharesAsOf, figures }];
 }
 
-/** The statements in a reply to `statementsUrl`, oldest first. An odd point is skipped; a wrong reply throws. */
-export function parseStatements(body: unknown, today: string): Statement[] {
-  if (body === undefined) return [];
-  const reply = replySchema.safeParse(body);
-  if (!reply.success) throw new Error("its reply held no statements");
-  return columnsOf(reply.data.timeseries.result)
-    .filter((column) => column.periodEnd <= today)
-    .flatMap((column) => statementOf(column, today));
+/** The statements in a reply, oldest first. An odd point is skipped; a wrong reply throws. */
+export function parseStatements(reply: unknown, day: string): Statement[] {
+  return columnsOf(parseShape(replySchema, reply).timeseries.result)
+    .filter((column) => column.periodEnd <= day)
+    .flatMap((column) => statementOf(column, day));
 }
+
+/** One request for the yearly, quarterly and trailing statements. */
+export const statements = ({ symbol, http }: Query): Promise<Statement[] | undefined> =>
+  keep(http, `statements ${symbol}`, 6 * HOUR_MS, async (shared) => {
+    const inDays = (days: number): string => `${Date.parse(addDays(today(), days)) / 1000}`;
+    const url = `${QUERY_1}/ws/fundamentals-timeseries/v1/finance/timeseries/${encodeURIComponent(symbol)}`;
+    const reply = await getJson(shared, url, {
+      symbol,
+      type: TYPES,
+      period1: inDays(-3653),
+      period2: inDays(1),
+    });
+    return reply === undefined ? undefined : parseStatements(reply, today());
+  });

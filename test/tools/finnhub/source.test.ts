@@ -71,7 +71,7 @@ it("gives only ratios when the amounts describe a receipt's home listing", async
   const metrics = await source.metrics(
     ask({ "stock/metric": { metric }, profile2: { ticker: "9999.TW", currency: "TWD" } }),
   );
-  expect(Object.keys(metrics)).toEqual(["source", "totals", "ratios"]);
+  expect(metrics).toEqual({ source: "finnhub", totals: {}, ratios: expect.any(Object) });
 });
 
 it("does not cover a symbol for which it has nothing", async () => {

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { parseMetrics } from "../../../src/tools/yahoo/metrics.js";
+import { parseSummary } from "../../../src/tools/yahoo/summary.js";
+
+const parseMetrics = (modules) => parseSummary(modules).metrics;
 
 describe("Yahoo's metrics", () => {
   it("take each unit from the field, never from the size of the value", () => {
@@ -30,14 +32,11 @@ describe("Yahoo's metrics", () => {
     expect({ totals, ratios }).toEqual({ totals: { revenue: 60 }, ratios: { payout: 0.12 } });
   });
 
-  it.each([new Date("2024-12-31"), 1_735_603_200, "2024-12-31T00:00:00.000Z"])(
-    "date the period from %o",
-    (time) => {
-      expect(
-        parseMetrics({ defaultKeyStatistics: { mostRecentQuarter: time, netIncomeToCommon: 1 } }).periodEnd,
-      ).toBe("2024-12-31");
-    },
-  );
+  it.each([1_735_603_200, { raw: 1_735_603_200 }])("date the period from %o", (time) => {
+    expect(
+      parseMetrics({ defaultKeyStatistics: { mostRecentQuarter: time, netIncomeToCommon: 1 } }).periodEnd,
+    ).toBe("2024-12-31");
+  });
 
   it("measure a change in estimates, unless it is too large to be one", () => {
     const revised = (current) =>
@@ -48,7 +47,7 @@ describe("Yahoo's metrics", () => {
     expect([revised(5), revised(0.2), revised(-1)]).toEqual([0.25, undefined, undefined]);
   });
 
-  it.each([undefined, null, "<html>", {}, { financialData: { grossMargins: 0 } }])(
+  it.each([{ price: null }, { price: "<html>" }, {}, { financialData: { grossMargins: 0 } }])(
     "are absent from %o",
     (summary) => {
       expect(parseMetrics(summary)).toBeUndefined();

@@ -1,5 +1,6 @@
-import { describe, expect, it } from "vitest";
-import { parseStatements, statementsUrl } from "../../../src/tools/yahoo/statements.js";
+import { describe, expect, it, vi } from "vitest";
+import { createHttp } from "../../../src/tools/http.js";
+import { statements as ask, parseStatements } from "../../../src/tools/yahoo/statements.js";
 
 const today = "2025-03-14";
 const point = (raw, rest = {}) => ({
@@ -17,8 +18,12 @@ const parse = (series) =>
   );
 
 describe("Yahoo's statements", () => {
-  it("are asked for in one request for every span", () => {
-    const url = new URL(statementsUrl("M&M.NS", today));
+  it("are asked for in one request for every span", async () => {
+    vi.useFakeTimers({ toFake: ["Date"], now: new Date(today) });
+    const fetch = vi.fn(async () => Response.json({ timeseries: { result: [] } }));
+    await ask({ symbol: "M&M.NS", http: createHttp({ fetch }).for() });
+    vi.useRealTimers();
+    const url = new URL(fetch.mock.calls[0][0]);
     expect(url.pathname).toMatch(/\/M%26M\.NS$/);
     expect(url.searchParams.get("period2")).toBe(String(Date.UTC(2025, 2, 15) / 1000));
     expect(url.searchParams.get("type").split(",")).toEqual(
@@ -80,7 +85,7 @@ describe("Yahoo's statements", () => {
   });
 
   it("tell a reply of another kind from one with no statements", () => {
-    expect(() => parseStatements({ message: "busy" }, today)).toThrow("no statements");
-    expect(parseStatements(undefined, today)).toEqual([]);
+    expect(() => parseStatements({ message: "busy" }, today)).toThrow("expected form");
+    expect(parseStatements({ timeseries: { result: [] } }, today)).toEqual([]);
   });
 });
