@@ -44,9 +44,9 @@ function hasCauseToSell(input: SeatInput): boolean {
   const { facts, validation } = input.dossier;
   const range = valueRangeOf(facts);
   if (range) return range.close > range.high || validation.flags.length > 1;
-  if (validation.flags.length) return true;
   // Without a year's statements, a charge that depresses the profit cannot be told from a dear or weak business.
-  if (!facts["fundamentals.netIncomeYear1"]) return false;
+  if (!facts["fundamentals.netIncomeYear1"]) return validation.flags.length > 1;
+  if (validation.flags.length) return true;
   const losing = voice(facts).value("fundamentals.netIncome") < 0;
   return losing || priceAgainst(facts) !== undefined || weaknessesOf(facts).grave.length > 0;
 }

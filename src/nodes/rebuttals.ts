@@ -1,7 +1,7 @@
 import type { Claim, Rebuttal } from "../domain/reports.js";
 import { claimsOf, turnsAs } from "../domain/turns.js";
 import { opposingClaims } from "./debate.js";
-import { first, voice } from "./say.js";
+import { first, type Voice, voice } from "./say.js";
 import type { SeatInput } from "./seat.js";
 
 /** Claims that rest first on a fact that matches `to`, and what can be said against them, the best first. */
@@ -9,7 +9,6 @@ interface Retort {
   to: RegExp;
   answers: (Claim | undefined | false)[];
 }
-type Voice = ReturnType<typeof voice>;
 
 const PRICE = /\.(pe|underlyingPe|midCyclePe|pb|ps|peg|fcfYield)$/;
 const GROWTH = /^fundamentals\.(revenue|eps|profit)(Growth|Trend)$/;

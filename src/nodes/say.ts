@@ -23,10 +23,12 @@ export function quote(text: string): string {
  * How the twins read facts and write about them. `say("P/E is {fundamentals.pe}.")` fills in the value and
  * cites it, `{+id}` drops the sign, and a sentence about a fact that is not known is not said.
  */
-export function voice(facts: Facts): {
+export interface Voice {
   value(id: string): number;
   say(template: string, ...alsoCites: string[]): Claim | undefined;
-} {
+}
+
+export function voice(facts: Facts): Voice {
   // What qualifies our range is said where its cases are shown.
   const caveatOf = (id: string): string | undefined =>
     id === "valuation.low" ? undefined : facts[id]?.caveat;

@@ -17,6 +17,8 @@ export type SentimentReport = z.infer<typeof reply>;
 
 /** Fewer marked posts than this say nothing about the mood. */
 const ENOUGH_POSTS = 8;
+/** Ratings to buy are stale once the price is this near the brokers' own target. */
+const ROOM = 0.05;
 
 function known<Word extends string>(figure: number, word: Word): Word | "unknown" {
   return Number.isNaN(figure) ? "unknown" : word;
@@ -47,7 +49,8 @@ export const sentiment: Seat<"analyst", SentimentReport> = {
     const crowd = bulls + bears >= ENOUGH_POSTS ? (bulls - bears) / (bulls + bears) : Number.NaN;
     // Brokers and posters both lean to buy, so it takes a clear majority to count as positive.
     const lean = rated > 0 ? (buy - sell) / rated : crowd;
-    const mood = known(lean, lean >= 0.5 ? "positive" : lean < 0 ? "negative" : "mixed");
+    const hopeful = lean >= 0.5 && !(value("sentiment.targetUpside") < ROOM);
+    const mood = known(lean, hopeful ? "positive" : lean < 0 ? "negative" : "mixed");
     const analysts = value("sentiment.analysts");
     const posts = value("sentiment.postsPerDay");
     const attention = value("sentiment.attentionTrend");

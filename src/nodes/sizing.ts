@@ -7,7 +7,7 @@ import { planOf, proposedSizes, riskReportOf } from "../domain/trading/sizes.js"
 import { reportAs } from "../domain/turns.js";
 import { bounded } from "./bounds.js";
 import type { Brief } from "./brief.js";
-import { first, noView, voice } from "./say.js";
+import { first, noView, type Voice, voice } from "./say.js";
 import type { Seat, SeatInput } from "./seat.js";
 import { showPlan, showSynthesis } from "./synthesis.js";
 
@@ -50,7 +50,7 @@ function appetiteOf({ turns, dossier }: SeatInput): number {
 /** A risk seat argues over size alone, within its own range. `reasons` are its twin's, the weightiest first. */
 export function riskSeat(
   name: RiskSeat,
-  reasons: (facts: ReturnType<typeof voice>, input: SeatInput) => readonly (Claim | undefined | false)[],
+  reasons: (facts: Voice, input: SeatInput) => readonly (Claim | undefined | false)[],
 ): Seat<"risk"> {
   const rangeAt = ({ mandate }: SeatInput): [number, number] => {
     const { min, max } = mandate.policy.sizing[name];

@@ -58,6 +58,8 @@ export function briefOf(analysis: Analysis, verbose: boolean): Document {
   const { decision, turns, facts } = analysis;
   const said = new Said(analysis.turns);
   const why = section("Why", paragraph(reasonOf(analysis, said)));
+  // Its point stands by the verdict, and not again under a side.
+  said.claims([analysis.contrarian ?? undefined]);
   const event = section(
     "Event",
     paragraph({ text: said.once(gapsOn(analysis, "market.event")), tone: "warn" }),
