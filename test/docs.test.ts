@@ -1,14 +1,14 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { blocksOf, jsonFaults, linkFaults, manual, pageOf, shellFaults } from "./support/docs.js";
+import { blocksOf, jsonFaults, linkFaults, manual, pageOf, pathFaults, shellFaults } from "./support/docs.js";
 import { root, run } from "./support/replay.js";
 
 /** A page with one mistake of each kind, to show that each check can fail. */
 const FAULTY = pageOf(
   "docs/faulty.md",
   [
-    "[a](absent.md) [b](settings.md#absent) [c](settings.md#risk-profiles)",
+    "[a](absent.md) [b](settings.md#absent) [c](settings.md#risk-profiles) `src/absent.ts` `src/index.ts`",
     "```ts",
     'import { createCouncil } from "stock-council";',
     'createCouncil({ mode: "slow" });',
@@ -81,5 +81,10 @@ describe("the manual", () => {
   it("links only to files and headings that exist", () => {
     expect(placesOf(linkFaults([FAULTY]))).toEqual([1, 1]);
     expect(linkFaults(pages)).toEqual([]);
+  });
+
+  it("names only source paths that exist", () => {
+    expect(placesOf(pathFaults([FAULTY]))).toEqual([1]);
+    expect(pathFaults(pages)).toEqual([]);
   });
 });

@@ -127,3 +127,14 @@ export function linkFaults(pages) {
     ),
   );
 }
+
+/** Paths into the repository that a page names without linking to them. */
+export function pathFaults(pages) {
+  return pages.flatMap(({ file, prose }) =>
+    prose.flatMap(({ line, text }) =>
+      [...text.matchAll(/[` ]((?:src|test|bench|scripts|prompts|examples)\/[\w./-]*[\w/])/g)]
+        .filter(([, path]) => !existsSync(join(root, path)))
+        .map(([, path]) => `${file}:${line}: no file ${path}`),
+    ),
+  );
+}
