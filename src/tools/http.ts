@@ -5,7 +5,7 @@ import { hashOf } from "../domain/hash.js";
 import { redact } from "../http/failure.js";
 import { checkIsData, type HttpReply, postingJson, readJson } from "../http/send.js";
 import { Transport } from "../http/transport.js";
-import { type Loaded, Memo } from "./http/memo.js";
+import { type Loaded, Memo } from "./memo.js";
 
 /** Characters of replies kept in memory: a few for live runs, more for runs that revisit them day after day. */
 const RECENT_CHARS = 2_000_000;

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { Memo } from "../../src/tools/http/memo.js";
 import { createHttp } from "../../src/tools/http.js";
+import { Memo } from "../../src/tools/memo.js";
 import { aCache } from "../support/sources.js";
 
 const KEY = "s3cret-key-123";

@@ -3,7 +3,7 @@ import { addDays } from "../../domain/dates.js";
 import type { Statement } from "../../domain/snapshot/accounts.js";
 import type { Split } from "../../domain/snapshot/prices.js";
 import type { Run } from "./run.js";
-import type { SourceRequest, SourceResult, SourceSet } from "./source-set.js";
+import type { SourceRequest, SourceResult } from "./source-set.js";
 
 /** Figures as filed are wanted even when a vendor has given its own. */
 const ALWAYS_ASKED = "sec";
@@ -12,32 +12,32 @@ const ALWAYS_ASKED = "sec";
  * Asks the first source and the SEC at once, and the others one by one only until there is `enough`.
  * Their calls may be paid for, so they wait until the listing is known to be `worthIt`.
  */
-export async function askForAccounts<P extends "statements" | "metrics">(
-  sourceSet: SourceSet,
-  part: P,
+export async function askForAccounts(
+  part: "statements" | "metrics",
   question: SourceRequest,
+  run: Run,
   worthIt: Promise<unknown>,
-  enough: (answers: readonly SourceResult<P>[]) => boolean,
-): Promise<SourceResult<P>[]> {
-  const sources = sourceSet.having(part);
-  const first = sources.filter((source, index) => index === 0 || source.name === ALWAYS_ASKED);
-  const answers = await sourceSet.atOnce(part, question, first);
-  for (const source of sources.filter((one) => !first.includes(one))) {
+  enough: (answers: readonly SourceResult[]) => boolean,
+): Promise<SourceResult[]> {
+  const able = run.sources.having(part);
+  const first = able.filter((source, index) => index === 0 || source.name === ALWAYS_ASKED);
+  const answers = await run.sources.atOnce(part, question, first);
+  for (const source of able.filter((one) => !first.includes(one))) {
     if (enough(answers)) break;
     await worthIt;
-    answers.push(await sourceSet.ask(source, part, question));
+    answers.push(await run.sources.ask(source, part, question));
   }
-  const place = ({ source }: SourceResult<P>): number => sources.findIndex(({ name }) => name === source);
+  const place = ({ source }: SourceResult): number => able.findIndex(({ name }) => name === source);
   return answers.sort((a, b) => place(a) - place(b));
 }
 
 /** The statements that were public on the run's day. */
 export function publicStatements(
-  answers: readonly SourceResult<"statements">[],
+  statements: readonly Statement[],
   { asOf, live }: Run,
   lag: SnapshotRequest["reportingLag"],
 ): Statement[] {
-  const ended = answers.flatMap(({ value = [] }) => value).filter(({ periodEnd }) => periodEnd <= asOf);
+  const ended = statements.filter(({ periodEnd }) => periodEnd <= asOf);
   if (live) return ended.filter(({ filedOn = asOf }) => filedOn <= asOf);
   // A vendor's undated figures are restated and roll off, so they would change with the day of the request.
   const filed = ended.filter(({ filedOn }) => filedOn && filedOn <= asOf);

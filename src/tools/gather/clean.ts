@@ -1,14 +1,9 @@
 import { z } from "zod";
+import { withPrices } from "../../domain/bars/repair.js";
 import type { Part, Parts } from "../../domain/contracts/source.js";
 import { compareDays } from "../../domain/dates.js";
 import { majorUnit } from "../../domain/listing/money.js";
-import {
-  type Bar,
-  daySchema,
-  type PriceHistory,
-  priceHistorySchema,
-  splitSchema,
-} from "../../domain/snapshot/prices.js";
+import { type Bar, daySchema, type PriceHistory, priceHistorySchema } from "../../domain/snapshot/prices.js";
 import { PASSAGE_LENGTH } from "../../domain/snapshot/reading.js";
 import { snapshotSchema } from "../../domain/snapshot/snapshot.js";
 import { plainText } from "../../domain/text.js";
@@ -24,17 +19,8 @@ const TEXT_LIMITS: Readonly<Record<string, number>> = {
   text: 500,
   title: 300,
 };
-const DAY_FIELDS = new Set([
-  "date",
-  "periodEnd",
-  "filedOn",
-  "sharesAsOf",
-  "expiry",
-  "nextResults",
-  "exDividend",
-  "firstSession",
-  "lastSession",
-]);
+const DAY_FIELD =
+  /^(?:date|periodEnd|filedOn|sharesAsOf|expiry|nextResults|exDividend|(?:first|last)Session)$/;
 const DAY = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/;
 
 const { shape } = snapshotSchema;
@@ -45,20 +31,13 @@ const SHAPES = {
   metrics: shape.metrics.element,
   peers: z.array(z.string()),
 };
-const listingSchema = priceHistorySchema.omit({
-  bars: true,
-  splits: true,
-  dividends: true,
-  payouts: true,
-  doubts: true,
-});
-const realSplit = splitSchema.refine(({ ratio }) => ratio > 0);
+const listingSchema = priceHistorySchema.omit({ bars: true, splits: true });
 
 /** A bounded copy as plain JSON: text is one clean line, and what is no real number, day or currency is gone. */
 function scrub(value: unknown, field = "", depth = 0): unknown {
   if (typeof value === "number") return Number.isFinite(value) ? value + 0 : undefined;
   if (typeof value === "string") {
-    if (DAY_FIELDS.has(field)) return daySchema.safeParse(value.slice(0, 10)).data;
+    if (DAY_FIELD.test(field)) return daySchema.safeParse(value.slice(0, 10)).data;
     if (field === "currency") return /^[A-Z]{3}$/.test(value) ? value : undefined;
     return plainText(value, Object.hasOwn(TEXT_LIMITS, field) ? TEXT_LIMITS[field] : 120) || undefined;
   }
@@ -82,41 +61,35 @@ function read<Value>(schema: z.ZodType<Value>, value: unknown, source: string): 
 const isPrice = (value: unknown): value is number =>
   typeof value === "number" && value > 1e-12 && value < 1e15;
 
-function isSame(clean: Bar, bar: Partial<Bar> | null): bar is Bar {
-  const prices =
-    clean.open === bar?.open && clean.high === bar.high && clean.low === bar.low && clean.close === bar.close;
-  return prices && Object.is(clean.volume, bar.volume) && Object.keys(bar).length === 6;
-}
+const byDate = (a: { date: string }, b: { date: string }): number => compareDays(a.date, b.date);
+
+/** Such a bar is not copied, since copies would double the memory that a large screen needs. */
+const isWhole = (bar: Bar): boolean =>
+  isPrice(bar.open) &&
+  isPrice(bar.high) &&
+  isPrice(bar.low) &&
+  (isPrice(bar.volume) || Object.is(bar.volume, 0)) &&
+  Object.keys(bar).length === 6;
 
 /** One bar for each day, oldest first. A bar with no close is dropped, and the close stands in for any other price. */
-function readBars(given: readonly (Partial<Bar> | null)[], divisor: number): Bar[] {
+function readBars(given: readonly (Bar | null)[], divisor: number): Bar[] {
   const bars: Bar[] = [];
   let sorted = true;
   for (const bar of given.slice(-MAX_BARS)) {
-    const { date, open, high, low, close, volume } = bar ?? {};
-    if (typeof date !== "string" || !DAY.test(date) || !isPrice(close)) continue;
-    sorted &&= date > (bars.at(-1)?.date ?? "");
-    const clean = {
-      date,
-      open: (isPrice(open) ? open : close) / divisor,
-      high: (isPrice(high) ? high : close) / divisor,
-      low: (isPrice(low) ? low : close) / divisor,
-      close: close / divisor,
-      volume: isPrice(volume) ? volume : 0,
-    };
-    // A copy that outlived this line would double the memory that a large screen needs.
-    bars.push(isSame(clean, bar) ? bar : clean);
+    if (typeof bar?.date !== "string" || !DAY.test(bar.date) || !isPrice(bar.close)) continue;
+    sorted &&= bar.date > (bars.at(-1)?.date ?? "");
+    if (divisor === 1 && isWhole(bar)) bars.push(bar);
+    else {
+      const major = withPrices(bar, (price) => (isPrice(price) ? price : bar.close) / divisor);
+      bars.push({ ...major, volume: isPrice(bar.volume) ? bar.volume : 0 });
+    }
   }
   return sorted ? bars : [...new Map(bars.map((bar) => [bar.date, bar])).values()].sort(byDate);
 }
 
-const byDate = (a: { date: string }, b: { date: string }): number => compareDays(a.date, b.date);
-
 function readPrices(value: Partial<PriceHistory>, source: string): PriceHistory {
   const {
     bars,
-    splits,
-    dividends,
     name,
     firstSession,
     lastSession,
@@ -125,17 +98,17 @@ function readPrices(value: Partial<PriceHistory>, source: string): PriceHistory 
     quotedIn = value.currency,
   } = value;
   const { currency, divisor } = majorUnit(String(value.currency));
-  const listing = read(
-    listingSchema,
-    { source: value.source, currency, quotedIn, kind, name, firstSession, lastSession },
-    source,
-  );
+  const given = { source: value.source, currency, quotedIn, kind, name, firstSession, lastSession };
+  const listing = read(listingSchema, given, source);
   if (!listing || !Array.isArray(bars)) throw unreadable();
-  const events = (Array.isArray(splits) ? splits.slice(-MAX_ITEMS) : []).flatMap(
-    (split) => read(realSplit, split, source) ?? [],
-  );
-  const paid = (Array.isArray(dividends) ? dividends.slice(-MAX_ITEMS) : []).flatMap((one) =>
-    DAY.test(one?.date) && isPrice(one.amount) ? { date: one.date, amount: one.amount / divisor } : [],
+  const eventsOf = <Event extends { date: string }>(events: Event[] | undefined): Event[] =>
+    (Array.isArray(events) ? events.slice(-MAX_ITEMS) : [])
+      .flatMap((event) => (scrub(event) as Event | undefined) ?? [])
+      .filter(({ date }) => typeof date === "string")
+      .sort(byDate);
+  const splits = eventsOf(value.splits).flatMap(({ date, ratio }) => (isPrice(ratio) ? { date, ratio } : []));
+  const dividends = eventsOf(value.dividends).flatMap(({ date, amount }) =>
+    isPrice(amount) ? { date, amount: amount / divisor } : [],
   );
   const major = (price: unknown): number | undefined => (isPrice(price) ? price / divisor : undefined);
   const [close, high, low] = [lastQuote?.close, lastQuote?.high, lastQuote?.low].map(major);
@@ -143,8 +116,8 @@ function readPrices(value: Partial<PriceHistory>, source: string): PriceHistory 
   return {
     ...listing,
     bars: readBars(bars, divisor),
-    splits: events.sort(byDate),
-    ...(paid.length > 0 && { dividends: paid.sort(byDate) }),
+    splits,
+    ...(dividends.length > 0 && { dividends }),
     ...(close && { lastQuote: { close, high, low, volume } }),
   };
 }

@@ -4,14 +4,12 @@ import { addDays, compareDays } from "../../domain/dates.js";
 import type { Gap } from "../../domain/facts.js";
 import { aboutCompany } from "../../domain/press/headlines.js";
 import type { Profile } from "../../domain/snapshot/company.js";
-import type { FiledReports } from "../../domain/snapshot/reading.js";
-import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { known } from "../fields.js";
 import { askForAccounts, onBasisOf, publicStatements } from "./accounts.js";
 import type { SourcedHistory } from "./histories.js";
-import { type GatheredPeers, gatherPeers } from "./peers.js";
+import { ALL_PARTS } from "./parts.js";
 import type { Run } from "./run.js";
-import { foundIn, type SourceRequest, type SourceResult, type SourceSet } from "./source-set.js";
+import { foundIn, type SourceRequest, type SourceResult } from "./source-set.js";
 
 const MAX_ITEMS = 200;
 /** When a trade with no filing date counts as public: two trading days in the US, up to five elsewhere. */
@@ -21,23 +19,13 @@ const INSIDER_LAG_DAYS = 7;
 const AS_GIVEN = ["quote", "coverage", "ownership", "calendar", "options", "shortInterest"] as const;
 /** These have no history, so an as-of run does not ask for them. */
 const TODAY_ONLY = new Set<Part>([...AS_GIVEN, "metrics", "peers"]);
-const BEYOND_ACCOUNTS = new Set<Part>([
-  "headlines",
-  "posts",
-  "peers",
-  "filings",
-  "pageViews",
-  "ratingChanges",
-]);
+/** Every source is asked for these. Two sources' insider trades or page views would count the same ones twice. */
+const MERGED = new Set<Part>(["headlines", "posts", "filings", "ratingChanges"]);
+const BEYOND_ACCOUNTS = new Set<Part>([...MERGED, "peers", "pageViews"]);
 const PRESS = new Set<Part>(["profile", "headlines", "filings", "calendar"]);
 const EXTRAS: ReadonlySet<string> = new Set<Extra>(["options", "insiderTrades", "shortInterest", "reports"]);
 
-type Company = Omit<
-  Snapshot,
-  "symbol" | "asOf" | "origin" | "prices" | "index" | "macro" | "rates" | "peers" | "holdings"
->;
-
-function isWanted(part: Part, { scope = "all", extras = [] }: SnapshotRequest, run: Run): boolean {
+export function isWanted(part: Part, { scope = "all", extras = [] }: SnapshotRequest, run: Run): boolean {
   if (scope === "prices" || (!run.live && TODAY_ONLY.has(part))) return false;
   if (scope === "filings") return part === "filings";
   if (scope === "press") return PRESS.has(part);
@@ -47,125 +35,97 @@ function isWanted(part: Part, { scope = "all", extras = [] }: SnapshotRequest, r
 
 function withheld({ scope, extras = [] }: SnapshotRequest, { asOf, live }: Run): Gap[] {
   if (live || scope === "prices") return [];
-  const gap = (topic: string, what: string): Gap => ({
-    topic,
-    reason: `${what} exist only as they are today, so they are withheld as of ${asOf}.`,
-    serious: false,
-  });
+  const gap = (topic: string, reason: string): Gap => ({ topic, reason, serious: false });
+  const why = `exist only as they are today, so they are withheld as of ${asOf}.`;
   return [
-    gap("fundamentals", "The quote, vendors' ratios, estimates and peers"),
-    gap("sentiment", "Analyst coverage, ownership and coming dates"),
-    ...(extras.includes("options") ? [gap("options", "Option prices")] : []),
-    ...(extras.includes("shortInterest") ? [gap("shortInterest", "Short positions")] : []),
-    {
-      topic: "company",
-      reason: `The name, country, sector and industry are today's, not those of ${asOf}.`,
-      serious: false,
-    },
+    gap("fundamentals", `The quote, vendors' ratios, estimates and peers ${why}`),
+    gap("sentiment", `Analyst coverage, ownership and coming dates ${why}`),
+    ...(extras.includes("options") ? [gap("options", `Option prices ${why}`)] : []),
+    ...(extras.includes("shortInterest") ? [gap("shortInterest", `Short positions ${why}`)] : []),
+    gap("company", `The name, country, sector and industry are today's, not those of ${asOf}.`),
   ];
-}
-
-function publicBy(asOf: string, { passages, revenue, ...rest }: FiledReports): FiledReports {
-  const isPublic = ({ date }: { date: string }): boolean => date <= asOf;
-  return { ...rest, passages: passages.filter(isPublic), ...(revenue && isPublic(revenue) && { revenue }) };
 }
 
 function timeless({ source, name, country, sector, industry }: Profile): Profile {
   return known({ source, name, country, sector, industry });
 }
 
-/**
- * Everything about the company but its prices, cut at the run's day, and every answer that went into it.
- * Its peers take longer, and are left under way.
- */
+/** What each source that has a part gave for it. */
+const valuesOf = <P extends Part>(part: P, answers: readonly SourceResult[]): Parts[P][] =>
+  answers.flatMap((answer) => (answer.part === part && answer.value ? [answer.value as Parts[P]] : []));
+
+/** The question about a listing, whose profile is asked for first, since some sources search by its name. */
+export function questionOn(symbol: string, request: SnapshotRequest, run: Run) {
+  const unnamed: SourceRequest = { ...run, symbol, revisited: !run.live };
+  const profiles = isWanted("profile", request, run)
+    ? run.sources.inTurn("profile", unnamed)
+    : Promise.resolve([]);
+  const profile = profiles.then(foundIn).then((found) => (found && !run.live ? timeless(found) : found));
+  return { ...unnamed, profiles, profile: () => profile };
+}
+
+/** Everything about the company but its prices and peers, cut at the run's day, and every answer that went into it. */
 export async function gatherCompany(
-  sourceSet: SourceSet,
-  symbol: string,
+  question: ReturnType<typeof questionOn>,
   request: SnapshotRequest,
   run: Run,
   listing: Promise<SourcedHistory>,
-): Promise<Company & { answers: SourceResult[]; comparing: Promise<GatheredPeers> }> {
-  const answers: SourceResult[] = [];
-  const wanted = (part: Part): boolean => isWanted(part, request, run);
-  const ask = async <P extends Part>(
-    part: P,
-    how: () => Promise<SourceResult<P>[]>,
-  ): Promise<SourceResult<P>[]> => {
-    const given = wanted(part) ? await how() : [];
-    answers.push(...given);
-    return given;
+) {
+  const { sources, asOf, live } = run;
+  const published = (given: readonly SourceResult[]) =>
+    publicStatements(valuesOf("statements", given).flat(), run, request.reportingLag);
+  const hasYear = (given: readonly SourceResult[]) => published(given).some(({ span }) => span === "year");
+
+  function ask(part: Part): Promise<SourceResult[]> {
+    if (part === "profile") return question.profiles;
+    if (part === "statements") return askForAccounts(part, question, run, listing, hasYear);
+    if (part === "metrics") return askForAccounts(part, question, run, listing, (given) => !!foundIn(given));
+    return MERGED.has(part) ? sources.atOnce(part, question) : sources.inTurn(part, question);
+  }
+  const parts = ALL_PARTS.filter(
+    (part) => part !== "prices" && part !== "peers" && isWanted(part, request, run),
+  );
+  const [profile, { history, allSplits }, ...given] = await Promise.all([
+    question.profile(),
+    listing,
+    ...parts.map(ask),
+  ]);
+  const answers = given.flat();
+
+  const isPublic = ({ date }: { date: string }): boolean => date <= asOf;
+  const first = <P extends Part>(part: P): Parts[P] | undefined => valuesOf(part, answers).at(-1);
+  /** Newest first, and as many as `keep` leaves; undefined when no source answered. */
+  const merged = <Item extends { date: string }>(lists: Item[][], keep = (items: Item[]) => items) => {
+    const items = lists.flat().filter(isPublic);
+    return lists.length
+      ? keep(items.sort((a, b) => compareDays(b.date, a.date))).slice(0, MAX_ITEMS)
+      : undefined;
   };
-  const unnamed: SourceRequest = { ...run, symbol, revisited: !run.live };
-  const profiled = ask("profile", () => sourceSet.inTurn("profile", unnamed)).then((given) => {
-    const found = foundIn(given);
-    return found && !run.live ? timeless(found) : found;
-  });
-  const question: SourceRequest = { ...unnamed, profile: () => profiled };
-  const first = async <P extends Part>(part: P): Promise<Parts[P] | undefined> =>
-    foundIn(await ask(part, () => sourceSet.inTurn(part, question)));
-  /** Newest first; undefined when no source answered. */
-  const merged = async <P extends "headlines" | "posts" | "filings" | "ratingChanges">(
-    part: P,
-  ): Promise<Parts[P][number][] | undefined> => {
-    const lists: Parts[P][number][][] = (await ask(part, () => sourceSet.atOnce(part, question))).flatMap(
-      ({ value }) => (value ? [value] : []),
-    );
-    const items = lists.flat().filter(({ date }) => date <= run.asOf);
-    return lists.length ? items.sort((a, b) => compareDays(b.date, a.date)) : undefined;
-  };
-  const published = (given: readonly SourceResult<"statements">[]) =>
-    publicStatements(given, run, request.reportingLag);
-
-  const comparing = wanted("peers")
-    ? gatherPeers(sourceSet, question, request.peers ?? [])
-    : Promise.resolve({ peers: [], answers: [], gaps: [], lacks: [] });
-  // A run that fails before it needs its peers aborts them, and never awaits them.
-  comparing.catch(() => {});
-
-  const [profile, statements, metrics, current, trades, views, reports, press, { history, allSplits }] =
-    await Promise.all([
-      profiled,
-      ask("statements", () =>
-        askForAccounts(sourceSet, "statements", question, listing, (given) =>
-          published(given).some(({ span }) => span === "year"),
-        ),
-      ),
-      ask("metrics", () =>
-        askForAccounts(sourceSet, "metrics", question, listing, (given) => given.some(({ value }) => value)),
-      ),
-      Promise.all(AS_GIVEN.map(async (part) => [part, await first(part)] as const)),
-      // Two sources' lists of these would count the same trade or visit twice.
-      first("insiderTrades"),
-      first("pageViews"),
-      first("reports"),
-      Promise.all([merged("headlines"), merged("posts"), merged("filings"), merged("ratingChanges")]),
-      listing,
-    ]);
-
-  const [headlines, posts, filings, ratingChanges] = press;
-  const changes = new Map(ratingChanges?.map((change) => [`${change.date} ${change.firm}`, change]));
-  const company = { symbol, name: profile?.name ?? history.name ?? symbol };
-  const parts = {
+  const company = { symbol: question.symbol, name: profile?.name ?? history.name ?? question.symbol };
+  const reports = first("reports");
+  return known({
     profile,
-    ...Object.fromEntries(current),
-    headlines: headlines && aboutCompany(headlines, company).slice(0, MAX_ITEMS),
-    posts: posts && aboutCompany(posts, company).slice(0, MAX_ITEMS),
-    filings: filings?.slice(0, MAX_ITEMS),
-    ratingChanges: ratingChanges && [...changes.values()].slice(0, MAX_ITEMS),
-    reports: reports && publicBy(run.asOf, reports),
-    pageViews: views?.filter(({ date }) => date <= run.asOf),
-    insiderTrades: trades
-      ?.filter(
-        ({ date, filedOn }) => (filedOn ?? (run.live ? date : addDays(date, INSIDER_LAG_DAYS))) <= run.asOf,
-      )
+    ...Object.fromEntries(AS_GIVEN.map((part) => [part, first(part)])),
+    statements: published(answers).map((statement) => onBasisOf(asOf, allSplits, statement)),
+    metrics: valuesOf("metrics", answers),
+    headlines: merged(valuesOf("headlines", answers), (items) => aboutCompany(items, company)),
+    posts: merged(valuesOf("posts", answers), (items) => aboutCompany(items, company)),
+    filings: merged(valuesOf("filings", answers)),
+    ratingChanges: merged(valuesOf("ratingChanges", answers), (items) => [
+      ...new Map(items.map((change) => [`${change.date} ${change.firm}`, change])).values(),
+    ]),
+    reports:
+      reports &&
+      known({
+        ...reports,
+        passages: reports.passages.filter(isPublic),
+        revenue: reports.revenue && isPublic(reports.revenue) ? reports.revenue : undefined,
+      }),
+    pageViews: first("pageViews")?.filter(isPublic),
+    insiderTrades: first("insiderTrades")
+      ?.filter(({ date, filedOn }) => (filedOn ?? (live ? date : addDays(date, INSIDER_LAG_DAYS))) <= asOf)
       .slice(0, MAX_ITEMS),
-  };
-  return {
-    ...known(parts),
-    statements: published(statements).map((statement) => onBasisOf(run.asOf, allSplits, statement)),
-    metrics: metrics.flatMap(({ value }) => value ?? []),
     gaps: withheld(request, run),
     answers,
-    comparing,
-  };
+  });
 }

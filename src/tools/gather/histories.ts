@@ -2,15 +2,11 @@ import { historyOn, type RepairedHistory } from "../../domain/bars/history.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
 import type { Close, PriceHistory, Split } from "../../domain/snapshot/prices.js";
-import { Memo } from "../http/memo.js";
-import { BATCH_MS } from "../http.js";
 import { outagesIn } from "./outages.js";
 import type { Run } from "./run.js";
 import type { SourceRequest, SourceResult, SourceSet } from "./source-set.js";
 
 export const DECADE_DAYS = 3653;
-/** About 80 MB. */
-const KEPT_BARS = 500_000;
 /** After this the sources are asked again, and answer from their own caches until a session has closed. */
 const KEPT_MS = 15 * 60_000;
 
@@ -20,9 +16,10 @@ export interface SourcedHistory extends RepairedHistory {
   allSplits: readonly Split[];
   /** Its closes alone, made once however many runs share the history. */
   closes(): Close[];
-  /** What the sources before the one that had it said. */
-  answers: readonly SourceResult[];
 }
+
+/** What each source said, up to the one that had the history. */
+type Answers = readonly SourceResult[];
 
 interface Window {
   /** How far back from the run's day; the whole history when absent. */
@@ -31,102 +28,71 @@ interface Window {
   aside?: boolean;
 }
 
-interface Found {
-  history?: PriceHistory;
-  answers: SourceResult[];
+/** The latest cut of each shared history: every run on one day wants the same. */
+const cuts = new WeakMap<PriceHistory, { window: string; sourced: SourcedHistory }>();
+
+async function askInTurn(sources: SourceSet, question: SourceRequest) {
+  const able = sources.having("prices");
+  const answers: SourceResult[] = [];
+  let history: PriceHistory | undefined;
+  for (const source of able) {
+    const vital = !question.aside && source === able.at(-1) && answers.some((answer) => answer.failure);
+    const { value, ...answer } = await sources.ask(source, "prices", { ...question, vital });
+    answers.push(answer);
+    history = value ?? history;
+    if (value?.bars.length) break;
+  }
+  const size = history?.bars.length ?? 0;
+  const failed = !size && answers.some((answer) => answer.failure);
+  return { value: { history, answers }, size: size + 50, freshForMs: failed ? 0 : KEPT_MS };
 }
 
-/** Price histories, fetched once for all the runs that want them. */
-export class Histories {
-  private readonly memo = new Memo(KEPT_BARS, BATCH_MS);
-  /** The latest cut of each shared history: every run on one day wants the same. */
-  private readonly cuts = new WeakMap<PriceHistory, { window: string; sourced: SourcedHistory }>();
+/** A history, if any source has one. It is fetched once for all the runs that want it. */
+export async function findHistory(
+  symbol: string,
+  run: Run,
+  { days, aside = false }: Window,
+): Promise<{ found?: SourcedHistory; answers: Answers }> {
+  const { sources, fresh } = run;
+  const start = days === undefined ? undefined : addDays(run.asOf, -days);
+  // Every past day is cut from one whole history, which also shows the splits since.
+  const since = run.live && !sources.histories.has(`${symbol} `, fresh) ? start : undefined;
+  const revisited = aside || !since;
+  const load = (signal: AbortSignal) =>
+    askInTurn(sources, { symbol, asOf: dayOf(Date.now()), since, fresh, signal, revisited, aside });
+  const { history, answers } = revisited
+    ? await sources.histories.get(`${symbol} ${since ?? ""}`, run, load)
+    : (await load(run.signal)).value;
+  if (!history) return { answers };
+  const [window, cut] = [`${start} ${run.asOf}`, cuts.get(history)];
+  if (cut?.window === window) return { found: cut.sourced, answers };
+  const repaired = historyOn(history, run.asOf, start);
+  let made: Close[] | undefined;
+  const closes = (): Close[] => {
+    made ??= repaired.history.bars.map(({ date, close }) => ({ date, close }));
+    return made;
+  };
+  const found = { ...repaired, allSplits: history.splits, closes };
+  if (aside) cuts.set(history, { window, sourced: found });
+  return { found, answers };
+}
 
-  constructor(private readonly sourceSet: SourceSet) {}
+/** The failures that left a symbol with no history. Once an essential source has answered, that is no outage. */
+export function failuresIn(answers: Answers, { sources }: Run): Answers {
+  const isDenied = answers.some(({ source, failure }) => !failure && sources.isEssential(source));
+  return isDenied ? [] : answers.filter(({ failure }) => failure);
+}
 
-  /** @throws `UNKNOWN_SYMBOL` or `SOURCE_UNAVAILABLE`. */
-  async read(symbol: string, run: Run, window: Window): Promise<SourcedHistory> {
-    const found = await this.look(symbol, run, window);
-    if ("history" in found) return found;
-    throw this.whyNot(symbol, found.answers);
+/** The error for a symbol that has no history: `UNKNOWN_SYMBOL`, `SOURCE_UNAVAILABLE` or `NO_PRICES`. */
+export function noHistory(symbol: string, answers: Answers, run: Run): CouncilError {
+  const own = answers.map(({ failure }) => failure?.error).find((error) => error instanceof CouncilError);
+  if (own?.code === "UNKNOWN_SYMBOL") return own;
+  if (!answers.length)
+    return new CouncilError("NO_PRICES", "No source gives prices. Add one that does, such as Yahoo.");
+  if (failuresIn(answers, run).length) {
+    const message = `No prices for ${symbol}: ${outagesIn(answers)}. Check the network, or try again in a few minutes.`;
+    return new CouncilError("SOURCE_UNAVAILABLE", message);
   }
-
-  /** With no history, it gives what the sources said. */
-  async look(
-    symbol: string,
-    run: Run,
-    { days, aside = false }: Window,
-  ): Promise<SourcedHistory | { answers: readonly SourceResult[] }> {
-    const start = days === undefined ? undefined : addDays(run.asOf, -days);
-    // Every past day is cut from one whole history, which also shows the splits since.
-    const since = run.live && !this.memo.has(`${symbol} `, run.fresh) ? start : undefined;
-    const shared = aside || !since;
-    const load = (signal: AbortSignal): Promise<Found> =>
-      this.find({
-        symbol,
-        asOf: dayOf(Date.now()),
-        since,
-        fresh: run.fresh,
-        signal,
-        revisited: shared,
-        aside,
-      });
-    const { history, answers } = shared
-      ? await this.memo.get(`${symbol} ${since ?? ""}`, run, async (signal) => {
-          const value = await load(signal);
-          const failed = !value.history?.bars.length && value.answers.some((answer) => answer.failure);
-          return { value, size: (value.history?.bars.length ?? 0) + 50, freshForMs: failed ? 0 : KEPT_MS };
-        })
-      : await load(run.signal);
-    if (!history) return { answers };
-    const [window, cut] = [`${start} ${run.asOf}`, this.cuts.get(history)];
-    if (cut?.window === window) return cut.sourced;
-    const repaired = historyOn(history, run.asOf, start);
-    let made: Close[] | undefined;
-    const closes = (): Close[] => {
-      made ??= repaired.history.bars.map(({ date, close }) => ({ date, close }));
-      return made;
-    };
-    const sourced = { ...repaired, allSplits: history.splits, answers, closes };
-    if (aside) this.cuts.set(history, { window, sourced });
-    return sourced;
-  }
-
-  /** True when an essential source answered, so that having no history is no outage. */
-  denies(answers: readonly SourceResult[]): boolean {
-    return answers.some((answer) => !answer.failure && this.sourceSet.isEssential(answer.source));
-  }
-
-  private async find(question: SourceRequest): Promise<Found> {
-    const sources = this.sourceSet.having("prices");
-    const answers: SourceResult[] = [];
-    let history: PriceHistory | undefined;
-    for (const source of sources) {
-      const vital = !question.aside && source === sources.at(-1) && answers.some((answer) => answer.failure);
-      const { value, ...answer } = await this.sourceSet.ask(source, "prices", { ...question, vital });
-      answers.push(answer);
-      history = value ?? history;
-      if (value?.bars.length) break;
-    }
-    return { history, answers };
-  }
-
-  /** The error for a symbol of which `look` found no history. */
-  whyNot(symbol: string, answers: readonly SourceResult[]): CouncilError {
-    const failed = answers.filter((answer) => answer.failure);
-    const own = failed.map((answer) => answer.failure?.error).find((error) => error instanceof CouncilError);
-    if (own?.code === "UNKNOWN_SYMBOL") return own;
-    if (!answers.length)
-      return new CouncilError("NO_PRICES", "No source gives prices. Add one that does, such as Yahoo.");
-    if (this.denies(answers) || !failed.length) {
-      return new CouncilError(
-        "UNKNOWN_SYMBOL",
-        `No source knows ${symbol}. Check its spelling and exchange suffix, or find it with \`stock-council search NAME\`.`,
-      );
-    }
-    return new CouncilError(
-      "SOURCE_UNAVAILABLE",
-      `No prices for ${symbol}: ${outagesIn(answers)}. Check the network, or try again in a few minutes.`,
-    );
-  }
+  const message = `No source knows ${symbol}. Check its spelling and exchange suffix, or find it with \`stock-council search NAME\`.`;
+  return new CouncilError("UNKNOWN_SYMBOL", message);
 }

@@ -6,34 +6,13 @@ import type { Lack } from "../../domain/lacks.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { listOf } from "../../domain/text.js";
 import { HttpFailure } from "../../http/failure.js";
+import { ALL_PARTS, PARTS } from "./parts.js";
 import type { SourceResult, SourceSet } from "./source-set.js";
 
-/** Each part's name for a reader and the area that misses it, the weightiest first. */
-const PARTS: Readonly<Record<Part, readonly [name: string, topic: string]>> = {
-  statements: ["statements", "fundamentals"],
-  metrics: ["key figures", "fundamentals"],
-  prices: ["prices", "market"],
-  headlines: ["headlines", "news"],
-  filings: ["filings", "news"],
-  reports: ["annual or quarterly report", "reading.filings"],
-  posts: ["posts", "sentiment"],
-  pageViews: ["page views", "sentiment"],
-  profile: ["profile", "company"],
-  quote: ["quote", "market"],
-  peers: ["peers", "fundamentals"],
-  coverage: ["analyst coverage", "sentiment"],
-  ownership: ["ownership", "sentiment"],
-  ratingChanges: ["rating changes", "news"],
-  calendar: ["coming dates", "news"],
-  insiderTrades: ["insider trades", "insiders"],
-  options: ["options", "options"],
-  shortInterest: ["short interest", "shortInterest"],
-};
 /** Where one of these matters, its absence from every source is a gap of its own. */
 const PRESS: ReadonlySet<Part> = new Set(["headlines", "posts", "pageViews"]);
 /** No verdict can do without these, whichever source was to give them. */
 const CORE: ReadonlySet<Part> = new Set(["profile", "statements", "metrics"]);
-const ORDER = Object.keys(PARTS) as Part[];
 
 /** "Yahoo is unavailable (no connection)"; empty when nothing failed. */
 export function outagesIn(answers: readonly SourceResult[]): string {
@@ -45,7 +24,7 @@ export function outagesIn(answers: readonly SourceResult[]): string {
 }
 
 const inOrder = (answers: readonly SourceResult[]): SourceResult[] =>
-  answers.toSorted((a, b) => ORDER.indexOf(a.part) - ORDER.indexOf(b.part));
+  answers.toSorted((a, b) => ALL_PARTS.indexOf(a.part) - ALL_PARTS.indexOf(b.part));
 
 export function outagesOf(answers: readonly SourceResult[]): NonNullable<Snapshot["outages"]> {
   return inOrder(answers).flatMap(({ source, part, failure }) =>
@@ -74,9 +53,9 @@ export function lacksIn(answers: readonly SourceResult[], need: string): Lack[] 
  * part, or for one that no essential source has. Its press is not missed, since the want of that lifts no rule
  * but the test of hype, which `deriveDossier` guards.
  */
-export function unserved(answers: readonly SourceResult[], sourceSet: SourceSet): Lack[] {
-  const isEssential = ({ source }: SourceResult): boolean => sourceSet.isEssential(source);
-  return ORDER.flatMap((part) => {
+export function unserved(answers: readonly SourceResult[], sources: SourceSet): Lack[] {
+  const isEssential = ({ source }: SourceResult): boolean => sources.isEssential(source);
+  return ALL_PARTS.flatMap((part) => {
     const given = answers.filter((answer) => answer.part === part);
     if (given.some(serves)) return [];
     const fromAny = CORE.has(part) || !(PRESS.has(part) || part === "filings" || given.some(isEssential));
@@ -96,13 +75,13 @@ export function outageGaps(answers: readonly SourceResult[], hasStatements: bool
     if (refused || !PRESS.has(part)) weighty.add(outage);
     outages.set(outage, [...(outages.get(outage) ?? []), part]);
   }
-  return [...outages].map(([outage, parts]) => ({
-    topic: PARTS[parts[0] ?? "prices"][1],
-    reason: `The source ${outage}, so it gave no ${listOf(
-      parts.map((part) => PARTS[part][0]),
-      "or",
-    )}.`,
-    serious: !hasStatements && parts.includes("statements"),
-    ...(!weighty.has(outage) && { minor: true }),
-  }));
+  return [...outages].map(([outage, parts]) => {
+    const names = parts.map((part) => PARTS[part][0]);
+    return {
+      topic: PARTS[parts[0] ?? "prices"][1],
+      reason: `The source ${outage}, so it gave no ${listOf(names, "or")}.`,
+      serious: !hasStatements && parts.includes("statements"),
+      ...(!weighty.has(outage) && { minor: true }),
+    };
+  });
 }

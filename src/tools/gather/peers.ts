@@ -1,22 +1,14 @@
 import { CouncilError } from "../../domain/errors.js";
-import type { Gap } from "../../domain/facts.js";
-import type { Lack } from "../../domain/lacks.js";
 import { exchangeOf } from "../../domain/listing/exchanges.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
-import type { Peer } from "../../domain/snapshot/snapshot.js";
 import { listOf } from "../../domain/text.js";
+import { known } from "../fields.js";
 import { unserved } from "./outages.js";
-import { foundIn, type SourceRequest, type SourceResult, type SourceSet } from "./source-set.js";
+import type { Run } from "./run.js";
+import { foundIn, type SourceRequest, type SourceResult } from "./source-set.js";
 
 const MAX_CANDIDATES = 6;
 const MAX_NAMED = 20;
-
-export interface GatheredPeers {
-  peers: Peer[];
-  answers: SourceResult[];
-  gaps: Gap[];
-  lacks: Lack[];
-}
 
 /** The peers that a user named, in Yahoo's spelling. */
 export function parsePeers(tickers: readonly string[] = []): string[] {
@@ -43,40 +35,34 @@ function candidatesIn(answers: readonly SourceResult<"peers">[]): string[] {
  * Each peer's industry and metrics, all at once. When a source fails there are `lacks` and no peers, since one
  * that is left out would move the median that the P/E is held to.
  */
-export async function gatherPeers(
-  sourceSet: SourceSet,
-  question: SourceRequest,
-  names: readonly string[],
-): Promise<GatheredPeers> {
+export async function gatherPeers(question: SourceRequest, names: readonly string[], { sources }: Run) {
   const named = names.length > 0;
-  const answers = named ? [] : await sourceSet.atOnce("peers", question);
+  const answers = named ? [] : await sources.atOnce("peers", question);
   const symbols = [...new Set(named ? names : candidatesIn(answers))]
     .filter((symbol) => symbol !== question.symbol)
     .slice(0, named ? MAX_NAMED : MAX_CANDIDATES);
   // A mere suggestion is not worth a paid call to a source that fills in.
-  const sources = (part: "profile" | "metrics") =>
-    sourceSet.having(part).filter((source) => named || sourceSet.isEssential(source.name));
+  const able = (part: "profile" | "metrics") =>
+    sources.having(part).filter((source) => named || sources.isEssential(source.name));
 
   const found = await Promise.all(
     symbols.map(async (symbol) => {
       const about = { ...question, symbol, profile: undefined, aside: true };
       const [profiles, figures] = await Promise.all([
-        sourceSet.inTurn("profile", about, sources("profile")),
-        sourceSet.inTurn("metrics", about, sources("metrics")),
+        sources.inTurn("profile", about, able("profile")),
+        sources.inTurn("metrics", about, able("metrics")),
       ]);
       const { name, industry, currency = exchangeOf(symbol)?.currency } = foundIn(profiles) ?? {};
       const metrics = foundIn(figures);
       const peer =
-        metrics && currency
-          ? { symbol, ...(name && { name }), named, ...(industry && { industry }), currency, metrics }
-          : undefined;
-      const lacks = unserved([...profiles, ...figures], sourceSet)
+        metrics && currency ? known({ symbol, name, named, industry, currency, metrics }) : undefined;
+      const lacks = unserved([...profiles, ...figures], sources)
         .slice(0, 1)
         .map((lack) => ({ ...lack, need: `figures of the peer ${symbol}` }));
       return { symbol, peer, lacks, cause: figures.find((answer) => answer.failure)?.failure?.cause };
     }),
   );
-  const lacks = [...unserved(answers, sourceSet), ...found.flatMap((one) => one.lacks)];
+  const lacks = [...unserved(answers, sources), ...found.flatMap((one) => one.lacks)];
   const missing = found.filter(({ peer, cause }) => !peer && (named || cause));
   const cause = missing.find((one) => one.cause)?.cause ?? "no source has figures";
   const reason = `The peer comparison leaves out ${listOf(missing.map((one) => one.symbol))} (${cause}).`;

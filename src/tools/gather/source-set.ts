@@ -4,7 +4,8 @@ import { messageOf } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
 import { unlessAborted } from "../../domain/waiting.js";
 import { HttpFailure, redact } from "../../http/failure.js";
-import type { HttpLayer, HttpScope } from "../http.js";
+import { BATCH_MS, type HttpLayer, type HttpScope } from "../http.js";
+import { Memo } from "../memo.js";
 import { cleanPart } from "./clean.js";
 
 /** Under five seconds, with room for the rest of the run. */
@@ -15,6 +16,8 @@ const BUSY_MS = 30_000;
 /** How long a source that is down is left alone. */
 const OPTIONAL_REST_MS = 60_000;
 const ESSENTIAL_REST_MS = 15_000;
+/** About 80 MB. */
+const KEPT_BARS = 500_000;
 
 export interface SourceRequest extends HttpScope, Pick<Query, "symbol" | "asOf" | "since"> {
   profile?: Query["profile"];
@@ -34,22 +37,24 @@ export interface SourceResult<P extends Part = Part> {
 
 /** The sources of one council, and what is known of their health. */
 export class SourceSet {
+  /** The price histories that runs share. */
+  readonly histories = new Memo(KEPT_BARS, BATCH_MS);
   private readonly resting = new Map<string, { until: number; failure: SourceResult["failure"] }>();
   private readonly answeredAt = new Map<string, number>();
 
   constructor(
-    readonly sources: readonly Source[],
+    readonly all: readonly Source[],
     readonly http: HttpLayer,
     private readonly secrets: readonly string[],
   ) {}
 
-  having(part: Part): Source[] {
-    return this.sources.filter((source) => typeof source[part] === "function");
+  having(method: keyof Source): Source[] {
+    return this.all.filter((source) => typeof source[method] === "function");
   }
 
   isEssential(name: string): boolean {
-    const marked = this.sources.filter((source) => source.essential);
-    return (marked.length ? marked : this.sources.slice(0, 1)).some((source) => source.name === name);
+    const marked = this.all.filter((source) => source.essential);
+    return (marked.length ? marked : this.all.slice(0, 1)).some((source) => source.name === name);
   }
 
   causeOf(error: unknown): string {
@@ -80,21 +85,14 @@ export class SourceSet {
       if (kind === "invalid") await this.http.forget(replies);
       if (kind === "silent" || (!essential && kind !== "invalid" && kind !== "refused")) {
         for (const [key, { until }] of this.resting) if (until <= Date.now()) this.resting.delete(key);
-        this.resting.set(restKey, {
-          until: Date.now() + (essential ? ESSENTIAL_REST_MS : OPTIONAL_REST_MS),
-          failure,
-        });
+        const until = Date.now() + (essential ? ESSENTIAL_REST_MS : OPTIONAL_REST_MS);
+        this.resting.set(restKey, { until, failure });
       }
       return { ...answer, failure };
     }
   }
 
-  private async inTime(
-    source: Source,
-    part: Part,
-    question: SourceRequest,
-    patienceMs: number,
-  ): Promise<unknown> {
+  private async inTime(source: Source, part: Part, question: SourceRequest, patienceMs: number) {
     const { symbol, asOf, since, fresh, revisited, given, signal: caller } = question;
     caller?.throwIfAborted();
     const controller = new AbortController();
@@ -129,10 +127,8 @@ export class SourceSet {
     wait();
     try {
       const http = this.http.for({ signal, fresh, revisited, given, maxWaitMs: patienceMs * 0.8 });
-      return await unlessAborted<unknown>(
-        Promise.resolve(source[part]?.({ symbol, asOf, since, profile, allow, http, signal })),
-        signal,
-      );
+      const reply = source[part]?.({ symbol, asOf, since, profile, allow, http, signal });
+      return await unlessAborted<unknown>(Promise.resolve(reply), signal);
     } finally {
       settled = true;
       clearTimeout(timer);
@@ -141,11 +137,7 @@ export class SourceSet {
   }
 
   /** Asks the sources in order until one has the part, and gives every answer on the way. */
-  async inTurn<P extends Part>(
-    part: P,
-    question: SourceRequest,
-    sources = this.having(part),
-  ): Promise<SourceResult<P>[]> {
+  async inTurn<P extends Part>(part: P, question: SourceRequest, sources = this.having(part)) {
     const answers: SourceResult<P>[] = [];
     for (const source of sources) {
       const answer = await this.ask(source, part, question);
@@ -155,11 +147,7 @@ export class SourceSet {
     return answers;
   }
 
-  atOnce<P extends Part>(
-    part: P,
-    question: SourceRequest,
-    sources = this.having(part),
-  ): Promise<SourceResult<P>[]> {
+  atOnce<P extends Part>(part: P, question: SourceRequest, sources = this.having(part)) {
     return Promise.all(sources.map((source) => this.ask(source, part, question)));
   }
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { LRUCache } from "lru-cache";
-import { unlessAborted } from "../../domain/waiting.js";
+import { unlessAborted } from "../domain/waiting.js";
 
 /** A loaded value, how long it stays true, and its weight against a memo's limit. */
 export interface Loaded<Value> {
