@@ -2,7 +2,7 @@ import { compareDays } from "../domain/dates.js";
 import type { Members, Spell } from "../domain/listing/members.js";
 import { parseTicker } from "../domain/listing/symbols.js";
 import { isBlank } from "./files/amounts.js";
-import { daysUpTo } from "./files/days.js";
+import { daysIn } from "./files/days.js";
 import { type Row, tableIn } from "./files/rows.js";
 import { at, badFile, type FileSource, parseFile, quoted } from "./files/text.js";
 
@@ -30,7 +30,7 @@ function dayReader(rows: readonly Row[]): (cell: string) => string {
     });
   const [order, rival] = new Set(settling);
   return (cell) => {
-    const days = daysUpTo(LATEST, cell);
+    const days = daysIn(cell, LATEST);
     const day = days.length < 2 ? days[0] : rival === undefined && days[order ?? -1];
     if (day) return day;
     throw badFile(
@@ -94,13 +94,6 @@ export async function readMembers(files: FileSource | readonly FileSource[]): Pr
       if (!current.some((spell) => spell.ticker === ticker && !spell.until))
         spells.push({ ticker, from: day });
   }
-  return {
-    from,
-    to:
-      read
-        .flatMap((one) => one.days)
-        .sort()
-        .at(-1) ?? last,
-    spells,
-  };
+  const known = read.flatMap((one) => one.days).sort();
+  return { from, to: known.at(-1) ?? last, spells };
 }

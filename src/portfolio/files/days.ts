@@ -24,31 +24,27 @@ function dayUpTo(latest: string, year = "", month = "", day = ""): string[] {
   return dayOf(Date.parse(text) || 0) === text && text >= "1950" && text <= latest ? [text] : [];
 }
 
-/** The days, none of them to come, that the last date in a text may mean: two for 01/02/2024. */
-export function daysIn(text: string): string[] {
-  // East of UTC it is tomorrow already.
-  return daysUpTo(addDays(dayOf(Date.now()), 1), text);
-}
-
-/** The same, for a date that may be as late as `latest`. */
-export function daysUpTo(latest: string, text: string): string[] {
+/**
+ * The days that the last date in a text may mean: two for 01/02/2024. None is after `latest`, which by default is
+ * tomorrow, as it is already east of UTC.
+ */
+export function daysIn(text: string, latest = addDays(dayOf(Date.now()), 1)): string[] {
   const dayFrom = (...parts: (string | undefined)[]): string[] => dayUpTo(latest, ...parts);
   if (/^[2-5]\d{4}$/.test(text)) return dayFrom(...addDays(SERIAL_EPOCH, Number(text)).split("-"));
   const [, ...parts] = [...text.slice(0, 300).matchAll(WRITTEN)].at(-1) ?? [];
   const [y, m, d, first, mark, second, year, ...named] = parts;
   if (y) return dayFrom(y, m, d);
-  if (year)
-    return [
-      ...new Set([...dayFrom(year, second, first), ...(mark === "." ? [] : dayFrom(year, first, second))]),
-    ];
+  if (year && mark === ".") return dayFrom(year, second, first);
+  if (year) return [...new Set([...dayFrom(year, second, first), ...dayFrom(year, first, second)])];
   return named[0] ? dayFrom(named[2], named[1], named[0]) : dayFrom(named[5], named[3], named[4]);
 }
 
 /** The days that a file may be of, by the latest date that its titles and footers give it. */
-export function datedBy(lines: readonly string[]): string[] {
+export function datedBy(lines: readonly string[][]): string[] {
   const latest = (days: string[]): string => days.toSorted().at(-1) ?? "";
   return lines
+    .map((cells) => cells.join(" "))
     .filter((line) => DATING.test(line))
-    .map(daysIn)
+    .map((line) => daysIn(line))
     .reduce((best, days) => (latest(days) > latest(best) ? days : best), []);
 }

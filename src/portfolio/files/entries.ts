@@ -1,8 +1,7 @@
 import { majorUnit } from "../../domain/listing/money.js";
 import { ISIN } from "../../domain/listing/symbols.js";
 import { type Amount, currencyIn, isBlank, isCurrency, type ReadAmount, readsAsAmount } from "./amounts.js";
-import { type Header, isCash } from "./columns.js";
-import { countryIn } from "./countries.js";
+import { countryIn, type Header, isCash } from "./columns.js";
 import { daysIn } from "./days.js";
 import { type Field, TITLES } from "./layouts.js";
 import { badFile } from "./text.js";
@@ -64,13 +63,10 @@ export function entryOf({ columns, units, layout, cells: titles }: Header, cells
   const cellOf = (field: Field): string => {
     const at = columns[field] ?? -1;
     const cell = cells[at] ?? "";
+    const next = cells[at + 1] ?? "";
     // DEGIRO puts an amount in a column with no title, after its currency.
-    return titles[at + 1] === "" &&
-      /^[A-Z]{3}$/.test(cell) &&
-      isCurrency(cell) &&
-      readsAsAmount(cells[at + 1] ?? "")
-      ? `${cell} ${cells[at + 1]}`
-      : cell;
+    const isSplit = titles[at + 1] === "" && /^[A-Z]{3}$/.test(cell) && isCurrency(cell);
+    return isSplit && readsAsAmount(next) ? `${cell} ${next}` : cell;
   };
   const entry = Object.fromEntries(FIELDS.map((field) => [field, cellOf(field)])) as Record<Field, string>;
   const ticker = /^-+$/.test(entry.ticker) ? "" : entry.ticker;
@@ -99,8 +95,8 @@ export function moneyIn(entry: Entry, field: Field, dialect: Dialect): Amount | 
   return amount && { value: amount.value, currency: stated.find(isCode) };
 }
 
-/** The price and the value only check a row, so words in their place are passed over. */
-export const figureIn = (entry: Entry, field: "price" | "value", dialect: Dialect): Amount | undefined =>
+/** The same, with words passed over: a price or a value only checks a row. */
+export const figureIn = (entry: Entry, field: Field, dialect: Dialect): Amount | undefined =>
   readsAsAmount(entry[field]) ? moneyIn(entry, field, dialect) : undefined;
 
 /** Cash is never priced, except at 1 or at its own amount. */
@@ -150,15 +146,8 @@ export function cashBalanceOf(entry: Entry, dialect: Dialect): Required<Amount> 
 }
 
 /** What the row holds, if no source of share prices can price it. */
-export function otherAsset({
-  ticker,
-  description,
-  kind,
-  strike,
-  right,
-  expiry,
-  maturity,
-}: Entry): string | undefined {
+export function otherAsset(entry: Entry): string | undefined {
+  const { ticker, description, kind, strike, right, expiry, maturity } = entry;
   const hasTerms = /[1-9]/.test(strike) || /^(c|p|call|put|ce|pe)$/i.test(right);
   if (hasTerms || OPTION.test(ticker) || OPTION.test(description)) return "option";
   if (/^\/[A-Z\d]{2,4}[FGHJKMNQUVXZ]\d\d?$/.test(ticker)) return "future";

@@ -12,6 +12,8 @@ export const MAX_TICKERS = 100_000;
 /** The forms in which one ticker has spaces: "VOLV B.ST", and "700 HK Equity" or "LON: VOD". */
 const WITH_CLASS = /^[A-Z]+ [A-Z](\.[A-Z]+)?$/i;
 const WITH_VENUE = /^\S+( [A-Z])? [A-Z]{2}( equity)?$|^[A-Z]+ ?: ?\S+$/i;
+const SEPARATOR = /[,;|\t]/;
+const BULLET_OR_QUOTE = /^[-*•] |^=?["'“‘]|["'”’]$/g;
 
 /** What a list's file says. `others` counts the rows of cash and of what is no share. */
 interface List {
@@ -19,14 +21,8 @@ interface List {
   others: number;
 }
 
-const plain = (ticker: string, place: string): Clues => ({
-  place,
-  ticker,
-  name: "",
-  isin: "",
-  exchange: "",
-  days: [],
-});
+const NO_CLUES = { name: "", isin: "", exchange: "", days: [] };
+const plain = (ticker: string, place: string): Clues => ({ ...NO_CLUES, ticker, place });
 
 /** "VOD LN" is one ticker and "AAPL MSFT" two, but "My watch list" above others is none. */
 function wordsOf(cell: string, onlyLine: boolean): string[] {
@@ -63,17 +59,8 @@ function listed(text: string): Clues[] {
       .trim(),
   );
   const onlyLine = lines.filter(Boolean).length === 1;
-  const cells = lines.map((line) =>
-    line
-      .split(/[,;|\t]/)
-      .map((cell) =>
-        cell
-          .trim()
-          .replace(/^[-*•] |^=?["'“‘]|["'”’]$/g, "")
-          .trim(),
-      )
-      .filter(Boolean),
-  );
+  const typed = (cell: string): string => cell.trim().replace(BULLET_OR_QUOTE, "").trim();
+  const cells = lines.map((line) => line.split(SEPARATOR).map(typed).filter(Boolean));
   if (isTable(cells.filter((line) => line.length)))
     throw badFile(
       'It is a table with no column of tickers that is known. Put the title "Ticker" above that column.',
@@ -111,9 +98,9 @@ function fromWidestHeader(table: FileTable): FileTable {
   if (width(rows[0].cells) !== 2) return table;
   const start = rows.slice(0, 20).findIndex(({ cells }) => width(cells) > 2 && isHeader(cells));
   const header = rows[start];
-  return header
-    ? { above: [...above, ...rows.slice(0, start)], rows: [header, ...rows.slice(start + 1)] }
-    : table;
+  if (!header) return table;
+  const titles = rows.slice(0, start).map(({ cells }) => cells);
+  return { above: [...above, ...titles], rows: [header, ...rows.slice(start + 1)] };
 }
 
 function tabled({ above, rows: [titles, ...body] }: FileTable): List {
@@ -123,7 +110,7 @@ function tabled({ above, rows: [titles, ...body] }: FileTable): List {
   const dialect = {
     amount: amountReader(body.flatMap(({ cells }) => cells)),
     currency: header.layout?.currency,
-    days: datedBy(above.map(({ cells }) => cells.join(" "))),
+    days: datedBy(above),
   };
   const list: List = { rows: [], others: 0 };
   for (const { cells, line } of body) {

@@ -1,5 +1,6 @@
 import { splitTicker } from "../../domain/listing/symbols.js";
-import { type Amount, isCurrency } from "./amounts.js";
+import { sum } from "../../domain/statistics.js";
+import { type Amount, isBlank, isCurrency } from "./amounts.js";
 import { type Header, keyOf } from "./columns.js";
 import { daysIn } from "./days.js";
 import {
@@ -12,17 +13,20 @@ import {
   moneyIn,
   otherAsset,
 } from "./entries.js";
-import { exitsIn, type GivenExits } from "./exits.js";
 import { badFile, quoted } from "./text.js";
 
 /** A row of a portfolio, as it was written. */
-export interface WrittenLot extends Clues, GivenExits {
+export interface WrittenLot extends Clues {
   /** Below zero for a sale. */
   shares: number;
   /** For each share. */
   paid?: Amount;
   /** Whether `paid` is in hundredths where the exchange quotes those; unknown when absent. */
   asQuoted?: boolean;
+  /** The investor's own exits. */
+  stop?: Amount;
+  target?: Amount;
+  until?: string;
   /** Of the whole row. */
   value?: Amount;
   /** The days on which it may have been traded. */
@@ -46,6 +50,24 @@ const NOT_HELD = /^(pending|working|queued|cancell?ed|rejected|expired|unvested)
 const LOT_SIZES = [100, 1000];
 
 export const labelOf = ({ ticker, name, isin }: Clues): string => ticker || name || isin;
+
+/** The investor's own stop or target. A level of 0 is none. A target in per cent is a weight, and no exit. */
+function levelIn(entry: Entry, field: "stop" | "target", dialect: Dialect): Amount | undefined {
+  const cell = entry[field];
+  if (isBlank(cell) || (field === "target" && cell.includes("%"))) return undefined;
+  const amount = figureIn(entry, field, dialect);
+  if (!amount || amount.value < 0)
+    throw badFile(`The ${field} ${quoted(cell)} is no price. Give one, or leave it blank.`);
+  return amount.value ? amount : undefined;
+}
+
+/** The day by which the investor means to sell. */
+export function untilIn(entry: Entry): string | undefined {
+  const [until, other] = daysIn(entry.until, "2099-12-31");
+  if (other || !(until || isBlank(entry.until)))
+    throw badFile(`Write the day to sell by, ${quoted(entry.until)}, as YYYY-MM-DD.`);
+  return until;
+}
 
 /** A row's lot, or undefined when nothing is held. `more` is the shares in further columns. */
 export function writtenLotOf(
@@ -100,11 +122,9 @@ export function writtenLotOf(
       `${label} is worth ${lotSize} times its quantity at its price, so it counts lots or contracts. Give the number of shares, or write "option" in a Type column.`,
     );
 
-  const total = (): Amount | undefined => {
-    const cost = moneyIn(entry, "cost", dialect);
-    return cost && { ...cost, value: cost.value / count };
-  };
-  const paid = moneyIn(entry, "purchasePrice", dialect) ?? total();
+  const each = moneyIn(entry, "purchasePrice", dialect);
+  const total = each ? undefined : moneyIn(entry, "cost", dialect);
+  const paid = total ? { ...total, value: total.value / count } : each;
   if (paid && paid.value < 0) throw badFile(`The purchase price of ${label} is below zero.`);
   // A value that names no currency may be in the account's, so it is heard only where nothing else places the row.
   const tells = value?.currency || (!clues.name && !clues.exchange && splitTicker(clues.ticker).bare);
@@ -115,7 +135,9 @@ export function writtenLotOf(
     maybePaid: !paid && !worth && keyOf(cells[columns.price ?? -1] ?? "") === "price",
     shares: short || /^(sell|sold)$/i.test(entry.kind) ? -shares : shares,
     paid,
-    ...exitsIn(entry, dialect),
+    until: untilIn(entry),
+    stop: levelIn(entry, "stop", dialect),
+    target: levelIn(entry, "target", dialect),
     asQuoted: layout?.trades,
     value,
     // With no price for it to be the day of, a plain "Date" is the purchase's.
@@ -143,20 +165,15 @@ export function withoutSums(lots: readonly WrittenLot[]): WrittenLot[] {
 /** Without the lots that a summary beside them counts already: those marked as such, or that add up to it. */
 export function withoutParts(lots: readonly WrittenLot[]): WrittenLot[] {
   const marked = new Set(lots.filter(({ isPart }) => !isPart).map(labelOf));
-  const rest = lots.filter((lot) => !(lot.isPart && marked.has(labelOf(lot))));
-  const kept: WrittenLot[] = [];
-  for (let at = 0; at < rest.length; at++) {
-    const summary = rest[at] as WrittenLot;
-    kept.push(summary);
-    if (summary.traded.length || !summary.value) continue;
-    let [end, shares] = [at, 0];
-    for (
-      let part = rest[end + 1];
-      part?.traded.length && labelOf(part) === labelOf(summary);
-      part = rest[++end + 1]
-    )
-      shares += part.shares;
-    if (Math.abs(shares / summary.shares - 1) < 1e-6) at = end;
+  // An undated row with a value may be the summary of the dated rows of its listing that follow it.
+  const runs: { head: WrittenLot; parts: WrittenLot[] }[] = [];
+  for (const lot of lots.filter((one) => !(one.isPart && marked.has(labelOf(one))))) {
+    const { head, parts } = runs.at(-1) ?? {};
+    const follows = head?.value && !head.traded.length && lot.traded.length && labelOf(lot) === labelOf(head);
+    if (follows) parts?.push(lot);
+    else runs.push({ head: lot, parts: [] });
   }
-  return kept;
+  return runs.flatMap(({ head, parts }) =>
+    Math.abs(sum(parts.map(({ shares }) => shares)) / head.shares - 1) < 1e-6 ? head : [head, ...parts],
+  );
 }

@@ -13,6 +13,7 @@ import { at, badFile, quoted, type Warn } from "./text.js";
 
 const TRANSACTIONS =
   "It lists transactions, not positions. Export your positions (holdings) from the broker instead.";
+const NO_HEADER = 'No row names a ticker and a quantity column. Start the file with "ticker,shares".';
 const EVENT = /^(sell|sold|short|cover|dividend|deposit|withdrawal)$/i;
 const YAHOO_CASH = "$$CASH_TX";
 const HEADING =
@@ -33,16 +34,13 @@ function headerIn(cells: string[]): Header | undefined {
 function dialectOf({ above, rows }: FileTable, { layout }: Header): Dialect {
   const cells = rows.flatMap((row) => row.cells);
   const currency = layout?.currency ?? (cells.some((cell) => US_BROKER.test(cell)) ? "USD" : undefined);
-  const remarks = rows.filter((row) => row.cells.filter(Boolean).length <= 2);
+  const dollar = cells.some((cell) => OTHER_DOLLARS.test(cell)) ? undefined : "USD";
+  const remarks = rows.map((row) => row.cells).filter((row) => row.filter(Boolean).length <= 2);
   return {
     amount: amountReader(cells),
-    dollar: currency?.endsWith("D")
-      ? currency
-      : cells.some((cell) => OTHER_DOLLARS.test(cell))
-        ? undefined
-        : "USD",
+    dollar: currency?.endsWith("D") ? currency : dollar,
     currency,
-    days: datedBy([...above, ...remarks].map((row) => row.cells.join(" "))),
+    days: datedBy([...above, ...remarks]),
   };
 }
 
@@ -57,7 +55,7 @@ function spills({ cells }: Row, header: Header, usualWidth: number): boolean {
 
 /** The balance that a line above the table gives, as in "Total cash:, 3,210.55". */
 function cashAbove({ above }: FileTable, dialect: Dialect): Positions["cash"] {
-  const { cells: [, cell = ""] = [] } = above.find(({ cells }) => CASH_ABOVE.test(cells[0] ?? "")) ?? {};
+  const [, cell = ""] = above.find(([label = ""]) => CASH_ABOVE.test(label)) ?? [];
   const amount = readsAsAmount(cell) ? dialect.amount(cell, "cash") : undefined;
   const code = amount?.currency === "$" ? dialect.dollar : (amount?.currency ?? dialect.currency);
   if (!amount || code?.length !== 3) return undefined;
@@ -66,17 +64,12 @@ function cashAbove({ above }: FileTable, dialect: Dialect): Positions["cash"] {
 }
 
 /** The lots and cash of a table of positions, or of several. A section of transactions is passed over. */
-export async function parsePositions(text: string, warn?: Warn): Promise<Positions> {
+export async function parsePositions(text: string, warn: Warn): Promise<Positions> {
   const found = await tableIn(text, (cells) => isStatementHeader(cells) || headerIn(cells) !== undefined);
   const table = found && isStatementHeader(found.rows[0].cells) ? fromStatement(found) : found;
   const headers = table?.rows.map(({ cells }) => headerIn(cells)) ?? [];
   const first = headers.find((header) => header && !header.isTransactions);
-  if (!table || !first)
-    throw badFile(
-      headers.some(Boolean)
-        ? TRANSACTIONS
-        : 'No row names a ticker and a quantity column. Start the file with "ticker,shares".',
-    );
+  if (!table || !first) throw badFile(headers.some(Boolean) ? TRANSACTIONS : NO_HEADER);
   const dialect = dialectOf(table, first);
   const usualWidth = commonestWidth(table.rows);
   const lots: WrittenLot[] = [];
@@ -85,7 +78,7 @@ export async function parsePositions(text: string, warn?: Warn): Promise<Positio
 
   function take(row: Row, header: Header, titlesNext: boolean): void {
     const place = `Line ${row.line}`;
-    const note = (message: string): void => warn?.(`${place}: ${message}`);
+    const note = (message: string): void => warn(`${place}: ${message}`);
     const [first = "", second] = row.cells.filter(Boolean);
     const entry = entryOf(header, row.cells);
     const label = entry.ticker || entry.description;
@@ -97,7 +90,7 @@ export async function parsePositions(text: string, warn?: Warn): Promise<Positio
     if (lots.length && !entry.isin && daysIn(label || entry.traded).length && /^$|^\d+[-/]/.test(label))
       return;
     if (first.startsWith("#") || (!second && isRemark(first))) {
-      if (!datedBy([first]).length) note(`${quoted(first)} is not a holding, so it is left out.`);
+      if (!datedBy([[first]]).length) note(`${quoted(first)} is not a holding, so it is left out.`);
     } else if (entry.ticker === YAHOO_CASH) {
       note(
         "Yahoo's deposits and withdrawals name no currency, so this one is left out. Give --capital to count cash.",
@@ -123,22 +116,19 @@ export async function parsePositions(text: string, warn?: Warn): Promise<Positio
     }
   }
 
-  const starts = [...headers.keys()].filter((index) => headers[index]);
-  for (const [index, start] of starts.entries()) {
-    const header = headers[start];
-    if (header && !header.isTransactions) refuseSales(header, table.rows.slice(start + 1, starts[index + 1]));
-  }
-
-  let section: Header | undefined;
-  for (const [index, row] of table.rows.entries()) {
-    const header = headers[index] ?? section;
-    if (header?.isTransactions && header !== section)
-      warn?.(
-        `Line ${row.line}: The transactions in this section are left out, since the positions count them.`,
-      );
-    if (header && header === section && !header.isTransactions)
-      at(`Line ${row.line}`, () => take(row, header, headers[index + 1] !== undefined));
-    section = header;
+  const starts = [...headers.entries()].flatMap(([start, header]) => (header ? { start, header } : []));
+  const sections = starts.map(({ start, header }, index) => ({
+    header,
+    line: table.rows[start]?.line,
+    rows: table.rows.slice(start + 1, starts[index + 1]?.start),
+  }));
+  for (const { header, rows } of sections) if (!header.isTransactions) refuseSales(header, rows);
+  for (const section of sections) {
+    const { header, line, rows } = section;
+    const beforeTitles = section === sections.at(-1) ? undefined : rows.at(-1);
+    if (header.isTransactions)
+      warn(`Line ${line}: The transactions in this section are left out, since the positions count them.`);
+    else for (const row of rows) at(`Line ${row.line}`, () => take(row, header, row === beforeTitles));
   }
   const cash = { ...totals, ...balances };
   return {

@@ -7,9 +7,8 @@ import { type Amount, amountReader, currencyIn } from "./amounts.js";
 import { headerOf, keyOf } from "./columns.js";
 import { daysIn } from "./days.js";
 import { cluesIn, entryOf, otherAsset } from "./entries.js";
-import { exitsIn } from "./exits.js";
 import type { Field } from "./layouts.js";
-import type { Positions, WrittenLot } from "./lots.js";
+import { type Positions, untilIn, type WrittenLot } from "./lots.js";
 import { at, badFile, parseJson, quoted } from "./text.js";
 
 const fields = z.record(z.string(), z.unknown());
@@ -29,10 +28,7 @@ const figuresSchema = z.object({
 
 function outlineOf(json: unknown): z.output<typeof outlineSchema> {
   const given = Array.isArray(json) ? { holdings: json } : parseInput(fields, json, "portfolio");
-  const named = Object.entries(given).map(([key, value]) => [
-    keyOf(key).replace("positions", "holdings"),
-    value,
-  ]);
+  const named = Object.entries(given).map(([key, one]) => [keyOf(key).replace("positions", "holdings"), one]);
   return parseInput(outlineSchema, Object.fromEntries(named), "portfolio");
 }
 
@@ -52,22 +48,21 @@ export function parsePositionsJson(text: string): Positions {
     const place = `Holding ${index + 1}`;
     const header = headerOf(Object.keys(record));
     const cells = Object.values(record);
-    const entry = entryOf(
-      header,
-      cells.map((cell) => (typeof cell === "object" ? "" : String(cell))),
-    );
+    const texts = cells.map((cell) => (typeof cell === "object" ? "" : String(cell)));
+    const entry = entryOf(header, texts);
     const given = (field: Field, what: string): unknown => number(cells[header.columns[field] ?? -1], what);
     return at(place, (): WrittenLot => {
+      const figures = {
+        shares: given("shares", "quantity"),
+        purchasePrice: given("purchasePrice", "purchase price"),
+        stop: given("stop", "stop"),
+        target: entry.target.includes("%") ? undefined : given("target", "target"),
+        value: cells[header.columns.value ?? -1],
+        price: cells[header.columns.price ?? -1],
+      };
       const { shares, purchasePrice, stop, target, value, price } = parseInput(
         figuresSchema,
-        {
-          shares: given("shares", "quantity"),
-          purchasePrice: given("purchasePrice", "purchase price"),
-          stop: given("stop", "stop"),
-          target: entry.target.includes("%") ? undefined : given("target", "target"),
-          value: cells[header.columns.value ?? -1],
-          price: cells[header.columns.price ?? -1],
-        },
+        figures,
         "holding",
       );
       const currency = currencyIn(entry.currency);
@@ -84,7 +79,7 @@ export function parsePositionsJson(text: string): Positions {
         price: money(price),
         shares,
         paid: major(purchasePrice),
-        until: exitsIn({ ...entry, stop: "", target: "" }, { amount, days: [] }).until,
+        until: untilIn(entry),
         stop: major(stop || undefined),
         target: major(target || undefined),
         asQuoted: false,
@@ -102,10 +97,6 @@ export function parsePositionsJson(text: string): Positions {
       throw badFile(`Give the cash in ${majorUnit(code).currency}, not ${code}.`);
     balances.set(code, number(value, "cash", code));
   }
-  const checked = parseInput(
-    portfolioSchema,
-    cash ? { cash: Object.fromEntries(balances) } : {},
-    "portfolio",
-  );
-  return { lots, cash: checked.cash, days: [] };
+  const stated = cash ? { cash: Object.fromEntries(balances) } : {};
+  return { lots, cash: parseInput(portfolioSchema, stated, "portfolio").cash, days: [] };
 }

@@ -37,18 +37,22 @@ async function split(text: string, delimiter: string): Promise<Row[]> {
   return rows;
 }
 
+/** None for a line that is not CSV, as a title need not be. */
+const cellsIn = async (line: string, delimiter: string): Promise<string[]> =>
+  (await split(line, delimiter).catch(() => []))[0]?.cells ?? [];
+
 /** The lines of a text that is within the limits. */
 export function linesOf(text: string): string[] {
   const lines = text.trimEnd().split("\n", MAX_LINES + 1);
   if (lines.length > MAX_LINES) throw badFile("It has more than the limit of 100,000 lines. Split it up.");
   const long = lines.findIndex((line) => line.length > MAX_LINE_LENGTH);
-  if (long >= 0) throw badFile("It is longer than the limit of a million characters.", long + 1);
+  if (long >= 0) throw badFile(`Line ${long + 1}: It is longer than the limit of a million characters.`);
   return lines;
 }
 
 export interface FileTable {
-  /** The title rows. */
-  above: Row[];
+  /** The cells of each title line. */
+  above: string[][];
   /** From the first header on. */
   rows: [Row, ...Row[]];
 }
@@ -61,10 +65,10 @@ export async function tableIn(
   const lines = linesOf(text);
   for (const [index, line] of lines.slice(0, HEADER_WITHIN_LINES).entries()) {
     const readings = await Promise.all(
-      SEPARATORS.map(async (separator) => {
-        const [row] = await split(line.slice(0, 5000), separator).catch(() => []);
-        return { separator, cells: row?.cells ?? [] };
-      }),
+      SEPARATORS.map(async (separator) => ({
+        separator,
+        cells: await cellsIn(line.slice(0, 5000), separator),
+      })),
     );
     const [best] = readings
       .filter(({ cells }) => isHeader(cells))
@@ -75,12 +79,7 @@ export async function tableIn(
     const [header, ...rows] = await split(table, best.separator).catch((error: unknown) => {
       throw badFile(`It is not valid CSV (${plainText(messageOf(error), 120)}). Check its quotation marks.`);
     });
-    const above = await Promise.all(
-      lines.slice(0, index).map(async (title, at) => {
-        const [row] = await split(title, best.separator).catch(() => []);
-        return { line: at + 1, cells: row?.cells ?? [] };
-      }),
-    );
+    const above = await Promise.all(lines.slice(0, index).map((title) => cellsIn(title, best.separator)));
     return header && { above, rows: [header, ...rows] };
   }
   return undefined;

@@ -40,8 +40,7 @@ export function refuseSales({ cells: titles, columns, layout }: Header, rows: re
     const sale = saleAmong(cells, title, at === columns.description);
     if (sale >= 0)
       throw badFile(
-        `It lists transactions, not positions: ${quoted(cells[sale] ?? "")} under ${quoted(title)} is a sale. Export your positions (holdings) from the broker instead.`,
-        rows[sale]?.line,
+        `Line ${rows[sale]?.line}: It lists transactions, not positions: ${quoted(cells[sale] ?? "")} under ${quoted(title)} is a sale. Export your positions (holdings) from the broker instead.`,
       );
   }
 }

@@ -29,12 +29,10 @@ export function fromStatement(table: FileTable): FileTable {
   });
 
   const instruments = new Map(within("instrumentinformation").map(({ get }) => [get("Symbol"), get]));
-  const positions = within("openpositions").map(({ line, get }) =>
-    rowOf(
-      line,
-      (title) => get(title) || instruments.get(get("Symbol"))?.(title.replace("ISIN", "Security ID")),
-    ),
-  );
+  const positions = within("openpositions").map(({ line, get }) => {
+    const instrument = instruments.get(get("Symbol"));
+    return rowOf(line, (title) => get(title) || instrument?.(title.replace("ISIN", "Security ID")));
+  });
   if (!positions.length) return table;
   const balances = within("cashreport").filter(({ get }) => get("Currency Summary") === "Ending Cash");
   // The first balance is the sum of the others, and stands alone in an account of one currency.
@@ -43,7 +41,7 @@ export function fromStatement(table: FileTable): FileTable {
     return rowOf(line, (title) => ({ Symbol: "Cash", Currency: currency, Value: get("Total") })[title]);
   });
   return {
-    above: [{ line: 1, cells: ["As of", fact("Period")] }],
+    above: [["As of", fact("Period")]],
     rows: [{ line: 1, cells: POSITIONS }, ...positions, ...cash],
   };
 }

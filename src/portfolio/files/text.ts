@@ -11,9 +11,7 @@ export const MAX_BYTES = 20 * 1024 * 1024;
 export type Warn = (message: string) => void;
 
 /** What is wrong with a file's content, as a sentence that does not yet name the file. */
-export function badFile(problem: string, line?: number): CouncilError {
-  return new CouncilError("BAD_FILE", line ? `Line ${line}: ${problem}` : problem);
-}
+export const badFile = (problem: string): CouncilError => new CouncilError("BAD_FILE", problem);
 
 export const quoted = (text: string): string => `"${plainText(text, 60)}"`;
 

@@ -1,4 +1,4 @@
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import { suffixesOf } from "../../domain/listing/exchange-codes.js";
 import { EXCHANGES } from "../../domain/listing/exchanges.js";
 import { majorUnit } from "../../domain/listing/money.js";
@@ -29,8 +29,7 @@ export function parseExchange(text: string): string {
   const name = String(text).trim().replace(/^\./, "").toUpperCase();
   const [suffix, other] = name && EXCHANGES.has(name) ? [name] : suffixesOf(name);
   if (suffix !== undefined && other === undefined) return suffix;
-  throw new CouncilError(
-    "BAD_OPTION",
+  return refuseOption(
     `"${plainText(name, 40)}" does not name one exchange. Give a ticker's suffix, such as L, PA or NS, or US.`,
   );
 }

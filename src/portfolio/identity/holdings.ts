@@ -1,10 +1,13 @@
 import { exact } from "../../domain/account/ticks.js";
+import { compareDays } from "../../domain/dates.js";
 import { hasCode } from "../../domain/errors.js";
 import { formatMoney, formatNumber } from "../../domain/format.js";
+import { groupBy } from "../../domain/group-by.js";
 import { exchangeOf } from "../../domain/listing/exchanges.js";
 import { majorUnit, QUOTED_IN_HUNDREDTHS } from "../../domain/listing/money.js";
 import { splitTicker } from "../../domain/listing/symbols.js";
 import type { Portfolio } from "../../domain/mandate.js";
+import { sum } from "../../domain/statistics.js";
 import { listOf, plainText } from "../../domain/text.js";
 import { labelOf, type WrittenLot } from "../files/lots.js";
 import { badFile, quoted, type Warn } from "../files/text.js";
@@ -67,11 +70,8 @@ function priceIn(
 
 /** When a row was bought, if that is certain, and its own exits, for shares that have each become `ratio`. */
 function termsOf(one: IdentifiedLot, ratio: number, warn: Warn): Partial<GivenHolding> {
-  const {
-    traded: [opened, other],
-    until,
-    place,
-  } = one.lot;
+  const { traded, until, place } = one.lot;
+  const [opened, other] = traded;
   const [stop, target] = [priceIn("stop", one, warn), priceIn("target", one, warn)];
   if (stop && target && stop >= target)
     throw badFile(`${place}: The stop of ${one.symbol} is not under its target. Correct one of them.`);
@@ -85,50 +85,41 @@ function termsOf(one: IdentifiedLot, ratio: number, warn: Warn): Partial<GivenHo
 
 /** Takes each sale from the oldest lots of its listing. */
 function afterSales(rows: readonly { lot: WrittenLot; holding: GivenHolding }[]): GivenHolding[] {
-  const owed = new Map<string, { place: string; shares: number }>();
-  for (const {
-    lot,
-    holding: { ticker, shares },
-  } of rows)
-    if (shares < 0) owed.set(ticker, { place: lot.place, shares: (owed.get(ticker)?.shares ?? 0) - shares });
-  const dayOf = ({ lot }: (typeof rows)[number]): string => lot.traded[0] ?? "";
-  const sold = rows.filter(({ holding }) => holding.shares > 0 && owed.has(holding.ticker));
-  for (const { holding } of sold.sort((a, b) => dayOf(a).localeCompare(dayOf(b)))) {
-    const sale = owed.get(holding.ticker) ?? { shares: 0 };
-    const taken = Math.min(sale.shares, holding.shares);
-    sale.shares = exact(sale.shares - taken);
-    holding.shares = exact(holding.shares - taken);
-  }
-  for (const [ticker, { place, shares }] of owed)
-    if (shares > 1e-6)
+  for (const [ticker, own] of groupBy(rows, ({ holding }) => holding.ticker)) {
+    const sales = own.filter(({ holding }) => holding.shares < 0);
+    let owed = -sum(sales.map(({ holding }) => holding.shares));
+    const bought = sales.length ? own.filter(({ holding }) => holding.shares > 0) : [];
+    for (const { holding } of bought.sort((a, b) =>
+      compareDays(a.lot.traded[0] ?? "", b.lot.traded[0] ?? ""),
+    )) {
+      const taken = Math.min(owed, holding.shares);
+      owed = exact(owed - taken);
+      holding.shares = exact(holding.shares - taken);
+    }
+    if (owed > 1e-6)
       throw badFile(
-        `${place}: ${formatNumber(shares, 6)} more shares of ${ticker} are sold than bought. Add the purchase, or export your positions.`,
+        `${sales.at(-1)?.lot.place}: ${formatNumber(owed, 6)} more shares of ${ticker} are sold than bought. Add the purchase, or export your positions.`,
       );
+  }
   return rows.map(({ holding }) => holding).filter(({ shares }) => shares > 1e-9);
 }
 
 /** Checks every lot before it refuses one, so that the file is mended in one go. */
-async function checkAll<Result>(
+async function checkAll(
   placed: readonly IdentifiedLot[],
-  check: (one: IdentifiedLot) => Promise<Result>,
-): Promise<Map<WrittenLot, Result>> {
-  const results = new Map<WrittenLot, Result>();
-  const refusals = await each(placed, async (one) => {
-    try {
-      results.set(one.lot, await check(one));
-      return [];
-    } catch (error) {
+  check: (one: IdentifiedLot) => Promise<void>,
+): Promise<void> {
+  const refusals = await each(placed, (one) =>
+    check(one).catch((error: unknown) => {
       if (!hasCode(error, "BAD_FILE")) throw error;
-      return [{ error, row: `${one.lot.place.toLowerCase()} (${one.symbol})` }];
-    }
-  });
-  const [first, ...others] = refusals.flat();
-  if (!first) return results;
+      return { message: error.message, row: `${one.lot.place.toLowerCase()} (${one.symbol})` };
+    }),
+  );
+  const [first, ...others] = refusals.flatMap((refusal) => refusal ?? []);
+  if (!first) return;
   const rows = others.slice(0, NAMED_ROWS).map(({ row }) => row);
-  const more = others.length > NAMED_ROWS ? [`${others.length - NAMED_ROWS} more`] : [];
-  throw rows.length
-    ? badFile(`${first.error.message} Also in doubt: ${listOf([...rows, ...more])}.`)
-    : first.error;
+  if (others.length > NAMED_ROWS) rows.push(`${others.length - NAMED_ROWS} more`);
+  throw badFile(rows.length ? `${first.message} Also in doubt: ${listOf(rows)}.` : first.message);
 }
 
 /** A plain file is read through an outage, since nothing in it raises a doubt. */
@@ -166,34 +157,27 @@ export async function holdingsOf(
     if (doubt) warn(`${lot.place}: ${doubt}`);
     // Where a source prices it, a value that will go stale is not kept. Nor is one in an unknown currency.
     const worth = match || (unlisted && !lot.value?.currency) ? {} : worthOf(lot);
-    placed.set(lot, {
-      lot,
-      symbol,
-      match,
-      assumed,
-      worth,
-      paid: priceIn("paid", { lot, symbol, match }, warn),
-    });
+    const paid = priceIn("paid", { lot, symbol, match }, warn);
+    placed.set(lot, { lot, symbol, match, assumed, worth, paid });
   }
   await checkCosts([...placed.values()].filter(hasCostInDoubt), market, warn);
-  const missed = await checkAll([...placed.values()], (one) => missedBy(one, market));
+  await checkAll([...placed.values()], async (one) => {
+    one.missed = await missedBy(one, market);
+  });
 
-  return afterSales(
-    lots.map((lot) => {
-      const one = placed.get(lot);
-      if (!one) return { lot, holding: unlisted(lot, lot.asset ?? "holding", warn) };
-      const splits = missed.get(lot)?.filter(({ date }) => !asOf || date <= asOf) ?? [];
-      const ratio = combinedRatio(splits);
-      const shares = ratio === 1 ? lot.shares : exact(lot.shares * ratio);
-      if (splits.length)
-        warn(
-          `${lot.place}: ${formatNumber(Math.abs(lot.shares), 6)} shares of ${one.symbol} are ${formatNumber(Math.abs(shares), 6)} after ${listOf(splits.map(splitText))}.`,
-        );
-      const cost = one.paid === undefined ? {} : { purchasePrice: exact(one.paid / ratio) };
-      return {
-        lot,
-        holding: { ticker: one.symbol, shares, ...cost, ...termsOf(one, ratio, warn), ...one.worth },
-      };
-    }),
-  );
+  const rows = lots.map((lot) => {
+    const one = placed.get(lot);
+    if (!one) return { lot, holding: unlisted(lot, lot.asset ?? "holding", warn) };
+    const splits = one.missed?.filter(({ date }) => !asOf || date <= asOf) ?? [];
+    const ratio = combinedRatio(splits);
+    const shares = ratio === 1 ? lot.shares : exact(lot.shares * ratio);
+    if (splits.length)
+      warn(
+        `${lot.place}: ${formatNumber(Math.abs(lot.shares), 6)} shares of ${one.symbol} are ${formatNumber(Math.abs(shares), 6)} after ${listOf(splits.map(splitText))}.`,
+      );
+    const cost = one.paid === undefined ? {} : { purchasePrice: exact(one.paid / ratio) };
+    const holding = { ticker: one.symbol, shares, ...cost, ...termsOf(one, ratio, warn), ...one.worth };
+    return { lot, holding };
+  });
+  return afterSales(rows);
 }

@@ -7,8 +7,7 @@ import { listOf, plainText } from "../../domain/text.js";
 import type { Clues } from "../files/entries.js";
 import { type Candidates, candidatesFor } from "./candidates.js";
 import { each, type ListingLookup } from "./market.js";
-import { compareRow, type RowMatch } from "./match.js";
-import { isSame, nameWords } from "./names.js";
+import { compareRow, isSame, nameWords, type RowMatch } from "./match.js";
 
 /** Which listing a row is. With no `symbol`, `doubt` says why not and what to do; beside one, it is a warning. */
 interface Identity {
@@ -38,13 +37,15 @@ function labelOf({ ticker, name, isin, price }: Clues): string {
   return `"${plainText([ticker || isin, name].filter(Boolean).join(", "), 80)}"${at ?? ""}`;
 }
 
-const described = (matches: readonly RowMatch[]): string[] =>
-  matches
-    .slice(0, 4)
-    .map(
-      ({ listing: { symbol, name, price, currency } }) =>
-        `${symbol} (${name ? `${name}, ` : ""}${formatMoney(price, currency)})`,
-    );
+const listingText = ({ listing: { symbol, name, price, currency } }: RowMatch): string =>
+  `${symbol} (${name ? `${name}, ` : ""}${formatMoney(price, currency)})`;
+
+const described = (matches: readonly RowMatch[]): string =>
+  listOf(matches.slice(0, 4).map(listingText), "or");
+
+const eitherOf = (row: Clues, matches: readonly RowMatch[]): Identity => ({
+  doubt: `${labelOf(row)} could be ${described(matches)}. ${REMEDY}`,
+});
 
 /** Compares a row with some of its own candidates. */
 async function weigh(inquiry: Inquiry, symbols: readonly string[], market: ListingLookup): Promise<void> {
@@ -62,24 +63,22 @@ async function weigh(inquiry: Inquiry, symbols: readonly string[], market: Listi
   }
 }
 
-/** What a search finds for the row: by its ISIN, which is proof, or else by its name, which is not. */
-async function lookFor(
-  { row, by, matches }: Inquiry,
-  market: ListingLookup,
-): Promise<{ found: string[]; byIsin: boolean }> {
-  const found = row.isin ? await market.search(row.isin) : [];
-  const words = nameWords(row.name).slice(0, 2).join(" ");
-  if (found.length || !words || (by === "row" && (matches.length || !row.isin)))
-    return { found, byIsin: true };
-  return { found: await market.search(words), byIsin: false };
+interface Search {
+  inquiry: Inquiry;
+  found: string[];
+  byIsin: boolean;
 }
 
-async function weighFound(
-  inquiry: Inquiry,
-  found: string[],
-  byIsin: boolean,
-  market: ListingLookup,
-): Promise<void> {
+/** What a search finds for the row: by its ISIN, which is proof, or else by its name, which is not. */
+async function lookFor(inquiry: Inquiry, market: ListingLookup): Promise<Search> {
+  const { row, by, matches } = inquiry;
+  const found = row.isin ? await market.search(row.isin) : [];
+  const words = nameWords(row.name).slice(0, 2).join(" ");
+  const byIsin = found.length > 0 || !words || (by === "row" && (matches.length > 0 || !row.isin));
+  return { inquiry, found: byIsin ? found : await market.search(words), byIsin };
+}
+
+async function weighFound({ inquiry, found, byIsin }: Search, market: ListingLookup): Promise<void> {
   const { row, by, symbols } = inquiry;
   const { code } = splitTicker(row.ticker);
   // No exchange knows the code, so it is the broker's own.
@@ -117,9 +116,7 @@ async function addTwins(assumed: readonly Inquiry[], market: ListingLookup): Pro
     const twins = twinsOf(inquiry)
       .flatMap((symbol) => market.listing(symbol) ?? [])
       .filter(({ name }) => isSame(row.name, name));
-    const both = described([...fits, ...twins.map((listing) => ({ listing }))]);
-    if (twins.length)
-      inquiry.settled = { doubt: `${labelOf(row)} could be ${listOf(both, "or")}. ${REMEDY}` };
+    if (twins.length) inquiry.settled = eitherOf(row, [...fits, ...twins.map((listing) => ({ listing }))]);
   }
 }
 
@@ -136,8 +133,7 @@ function choose({ row, fits }: Inquiry): Identity {
   const { symbol, name } = match.listing;
   const isRival = ({ listing }: RowMatch): boolean =>
     exchangeOf(listing.symbol) === exchangeOf(symbol) || !isSame(listing.name, name);
-  if (others.some(isRival))
-    return { doubt: `${labelOf(row)} could be ${listOf(described(equals), "or")}. ${REMEDY}` };
+  if (others.some(isRival)) return eitherOf(row, equals);
   const doubt = `${labelOf(row)} is taken to be ${described([match])}, whose name differs. Check that it is.`;
   return { symbol, match, ...(match.byName === false && { doubt }) };
 }
@@ -149,8 +145,7 @@ function conclude(inquiry: Inquiry, someAreAmerican: boolean): Identity {
     listing.symbol === abroad && (byName === false || byPrice === false);
   const american = matches.find((match) => match.listing.symbol === abroad && !isRefuted(match));
   const atHome = fits.filter((match) => match !== american);
-  if (inquiry.maybeDomicile && american && atHome.length)
-    return { doubt: `${labelOf(row)} could be ${listOf(described([...atHome, american]), "or")}. ${REMEDY}` };
+  if (inquiry.maybeDomicile && american && atHome.length) return eitherOf(row, [...atHome, american]);
   if (fits.length) return choose(inquiry);
   const isPlaced =
     by === "nothing"
@@ -162,16 +157,12 @@ function conclude(inquiry: Inquiry, someAreAmerican: boolean): Identity {
   const contradicted = matches.every(({ byName, byPrice }) => byName === false || byPrice === false);
   const said = [row.exchange, row.country, row.currency, row.isin].filter(Boolean).join(", ");
   const finding = contradicted
-    ? `does not match ${listOf(described(matches), "or")}`
+    ? `does not match ${described(matches)}`
     : `(${plainText(said, 60)}) may not be the US listing ${described(matches)}`;
-  const remedy =
-    by === "ticker" || by === "row" ? "Correct its ticker, or its name, price and shares." : REMEDY;
-  const ifAmerican = american
-    ? ` If it is, write ${abroad}.US, or give --exchange US for every such row.`
-    : "";
-  return {
-    doubt: `${labelOf(row)} ${finding}.${ifAmerican} ${american ? "If not, write its ticker with its own suffix, or give --exchange SUFFIX." : remedy}`,
-  };
+  const isNamed = by === "ticker" || by === "row";
+  const remedy = isNamed ? "Correct its ticker, or its name, price and shares." : REMEDY;
+  const ifAmerican = `If it is, write ${abroad}.US, or give --exchange US for every such row. If not, write its ticker with its own suffix, or give --exchange SUFFIX.`;
+  return { doubt: `${labelOf(row)} ${finding}. ${american ? ifAmerican : remedy}` };
 }
 
 /**
@@ -190,10 +181,8 @@ export async function identify(
     const blank = { row, matches: [], fits: [] };
     try {
       const candidates = candidatesFor(row, exchange);
-      const {
-        symbols: [symbol, other],
-        by,
-      } = candidates;
+      const { symbols, by } = candidates;
+      const [symbol, other] = symbols;
       const unchallenged = !row.price && (by === "ticker" || !row.name);
       const isClear = by !== "hint" && !other && (unchallenged || (trusted && by !== "nothing"));
       return { ...blank, ...candidates, ...(isClear && { settled: { symbol, assumed: by === "nothing" } }) };
@@ -217,9 +206,9 @@ export async function identify(
     ({ row, fits, matches, by }) =>
       !fits.length && (by !== "ticker" || (!matches.length && row.isin && splitTicker(row.ticker).bare)),
   );
-  const searches = await each(lost, async (inquiry) => ({ inquiry, ...(await lookFor(inquiry, market)) }));
+  const searches = await each(lost, (inquiry) => lookFor(inquiry, market));
   await market.learn(searches.flatMap(({ found }) => found));
-  await each(searches, ({ inquiry, found, byIsin }) => weighFound(inquiry, found, byIsin, market));
+  await each(searches, (search) => weighFound(search, market));
 
   const assumed = open.filter(({ by }) => by === "nothing");
   await addTwins(assumed, market);

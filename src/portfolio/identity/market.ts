@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { rescale } from "../../domain/bars/repair.js";
 import type { Listing, MarketData } from "../../domain/contracts/market-data.js";
 import { CouncilError, hasCode } from "../../domain/errors.js";
-import { exchangeRate, type PriceHistory } from "../../domain/snapshot/prices.js";
+import { exchangeRate, type PriceHistory, type Rates } from "../../domain/snapshot/prices.js";
 import { combinedRatio } from "./splits.js";
 
 const AT_ONCE = 8;
@@ -19,7 +19,7 @@ export async function each<Item, Result>(
 /** What the sources say of a file's listings. Whatever they fail to answer is a `SOURCE_UNAVAILABLE`. */
 export class ListingLookup {
   private readonly listings = new Map<string, Listing | undefined>();
-  private readonly rates = new Map<string, Promise<number>>();
+  private readonly rates = new Map<string, Promise<Rates>>();
 
   constructor(
     private readonly data: MarketData,
@@ -59,17 +59,11 @@ export class ListingLookup {
 
   async rate(from: string, to: string): Promise<number> {
     if (from === to) return 1;
-    const ask = async (): Promise<number> => {
-      const rate = exchangeRate(await this.data.rates([from, to], { signal: this.signal }), from, to);
-      if (rate) return rate;
-      throw new CouncilError(
-        "SOURCE_UNAVAILABLE",
-        `No rate from ${from} to ${to} is known. Try again later.`,
-      );
-    };
-    const asked = this.rates.get(from + to) ?? ask();
-    this.rates.set(from + to, asked);
-    return asked;
+    const rates = this.rates.get(from + to) ?? this.data.rates([from, to], { signal: this.signal });
+    this.rates.set(from + to, rates);
+    const rate = exchangeRate(await rates, from, to);
+    if (rate) return rate;
+    throw new CouncilError("SOURCE_UNAVAILABLE", `No rate from ${from} to ${to} is known. Try again later.`);
   }
 }
 

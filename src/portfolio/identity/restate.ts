@@ -1,7 +1,7 @@
 import { dayOf } from "../../domain/dates.js";
 import { formatNumber } from "../../domain/format.js";
 import { QUOTED_IN_HUNDREDTHS } from "../../domain/listing/money.js";
-import type { Bar, Split } from "../../domain/snapshot/prices.js";
+import type { Split } from "../../domain/snapshot/prices.js";
 import { listOf } from "../../domain/text.js";
 import type { WrittenLot } from "../files/lots.js";
 import { badFile } from "../files/text.js";
@@ -33,14 +33,14 @@ export interface IdentifiedLot {
   /** Nothing in the row says that it is in the US. */
   assumed?: boolean;
   paid?: number;
+  /** The splits that its shares do not allow for, once those are known. */
+  missed?: Split[];
 }
 
 function unclear({ lot, symbol }: IdentifiedLot, splits: readonly Split[]): Error {
-  const [written, restated] = [1, combinedRatio(splits)].map((ratio) =>
-    formatNumber(Math.abs(lot.shares) * ratio, 6),
-  );
+  const shares = (ratio: number): string => formatNumber(Math.abs(lot.shares) * ratio, 6);
   return badFile(
-    `${lot.place}: The shares of ${symbol} may be from before ${listOf(splits.slice(-3).map(splitText))}. They are ${restated} today if so, and ${written} if not. ${TODAYS}, or the trade date and the price that was paid then.`,
+    `${lot.place}: The shares of ${symbol} may be from before ${listOf(splits.slice(-3).map(splitText))}. They are ${shares(combinedRatio(splits))} today if so, and ${shares(1)} if not. ${TODAYS}, or the trade date and the price that was paid then.`,
   );
 }
 
@@ -98,7 +98,7 @@ export const hasCostInDoubt = ({ lot, paid = 0, match }: IdentifiedLot): boolean
  */
 export async function checkCost(placed: IdentifiedLot, market: ListingLookup): Promise<void> {
   const { lot, symbol, assumed, paid = 0 } = placed;
-  const price = market.listing(symbol)?.price;
+  const { price, currency = "" } = market.listing(symbol) ?? {};
   if (!price || (paid >= price * USUAL_COST.least && paid <= price * USUAL_COST.most)) return;
   const history = await market.history(symbol);
   if (!history) return;
@@ -106,16 +106,16 @@ export async function checkCost(placed: IdentifiedLot, market: ListingLookup): P
   const isUndated = !lot.price && !lot.traded.length && !lot.days.length;
   if (isUndated && readings.length && readings.every((missed) => missed.length))
     throw unclear(placed, readings.at(-1) ?? []);
-  const isAbove =
-    (times: number) =>
-    ({ date, high }: Bar): boolean =>
-      paid > high * Math.max(1, combinedRatio(splitsAfter(history, date))) * times;
-  if (assumed && history.bars.every(isAbove(USUAL_COST.most)))
+  const isAbove = (times: number): boolean =>
+    history.bars.every(
+      ({ date, high }) => paid > high * Math.max(1, combinedRatio(splitsAfter(history, date))) * times,
+    );
+  if (assumed && isAbove(USUAL_COST.most))
     throw badFile(
       `${lot.place}: The US listing ${symbol} has never cost as much as ${formatNumber(paid)}. ${REMEDY}`,
     );
-  if (!history.bars.length || !history.bars.every(isAbove(IMPOSSIBLE_COST))) return;
-  const currency = market.listing(symbol)?.currency ?? "";
+  if (!history.bars.length || !isAbove(IMPOSSIBLE_COST)) return;
+
   const unit = QUOTED_IN_HUNDREDTHS.has(currency) ? " If it is in hundredths, divide it by 100." : "";
   throw badFile(
     `${lot.place}: The purchase price of ${symbol}, ${currency} ${formatNumber(paid)}, is over ${IMPOSSIBLE_COST} times its highest known price.${unit} Give what one share cost, or leave it blank.`,

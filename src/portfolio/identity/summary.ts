@@ -1,9 +1,9 @@
 import { counted, formatMoney, formatNumber } from "../../domain/format.js";
+import { groupBy } from "../../domain/group-by.js";
 import { exchangeOf } from "../../domain/listing/exchanges.js";
 import type { Portfolio } from "../../domain/mandate.js";
 import { sum } from "../../domain/statistics.js";
 import { listOf } from "../../domain/text.js";
-import type { GivenHolding } from "./holdings.js";
 import type { ListingLookup } from "./market.js";
 
 const SHOWN = 12;
@@ -23,17 +23,14 @@ export function portfolioSummary(
   { holdings = [], cash }: Portfolio,
   market: ListingLookup,
 ): string[] {
-  const byTicker = new Map<string, GivenHolding[]>();
-  for (const row of holdings)
-    (byTicker.get(row.ticker) ?? byTicker.set(row.ticker, []).get(row.ticker))?.push(row);
   const totals = new Map<string, number>();
   let valued = 0;
-  const lines = [...byTicker].map(([ticker, rows]) => {
+  const lines = [...groupBy(holdings, ({ ticker }) => ticker)].map(([ticker, rows]) => {
     const listing = market.listing(ticker);
     const shares = sum(rows.map((row) => row.shares));
     const cost = sum(rows.map((row) => row.shares * (row.purchasePrice ?? Number.NaN))) / shares;
     const worth = listing ? shares * listing.price : sum(rows.map((row) => row.value ?? Number.NaN));
-    const currency = listing?.currency ?? rows[0]?.currency ?? "";
+    const currency = listing?.currency ?? rows[0].currency ?? "";
     if (!Number.isNaN(worth)) {
       valued++;
       totals.set(currency, (totals.get(currency) ?? 0) + worth);
