@@ -3,14 +3,13 @@ import { type Council, engineOf } from "../council.js";
 import type { Models } from "../domain/contracts/models.js";
 import type { Store } from "../domain/contracts/store.js";
 import { addDays, dayOf } from "../domain/dates.js";
-import { CouncilError, parseInput } from "../domain/errors.js";
+import { CouncilError, parseInput, refuseOption } from "../domain/errors.js";
 import { parseTicker } from "../domain/listing/symbols.js";
 import { addMonths } from "../domain/simulation/schedule.js";
 import type { PriceHistory } from "../domain/snapshot/prices.js";
 import { median } from "../domain/statistics.js";
-import { plainText } from "../domain/text.js";
+import { jsonIn, plainText } from "../domain/text.js";
 import { totalUsage, type Usage } from "../domain/turns.js";
-import { parseReply } from "../models/reply.js";
 import { readPrompt } from "../nodes/prompts.js";
 
 /** Prices so often quoted that a model knows them if it knows any. */
@@ -90,11 +89,8 @@ async function examine(
     const given = answer.value.closes.find((one) => one.month.startsWith(month))?.close;
     return given ? Math.min(...closesIn(month, history).map((close) => Math.abs(given / close - 1))) : null;
   };
-  return {
-    errors: new Map(asked.map((month) => [month, errorIn(month)])),
-    version: answer.model,
-    usage: answer.usage,
-  };
+  const errors = new Map(asked.map((month) => [month, errorIn(month)]));
+  return { errors, version: answer.model, usage: answer.usage };
 }
 
 /**
@@ -108,15 +104,10 @@ export async function probe(council: Council, options: ProbeOptions = {}): Promi
   const seats = new Map(Object.entries(lineUp.models).map(([seat, model]) => [model, seat]));
   seats.delete("rules");
   if (!models || !seats.size)
-    throw new CouncilError(
-      "BAD_OPTION",
-      "No model has a seat, and rules remember nothing. Set a model's key to probe it.",
-    );
+    refuseOption("No model has a seat, and rules remember nothing. Set a model's key to probe it.");
+  const { signal } = settings;
   const subjects = await Promise.all(
-    symbols.map(async (symbol) => ({
-      symbol,
-      history: await data.prices(symbol, { signal: settings.signal }),
-    })),
+    symbols.map(async (symbol) => ({ symbol, history: await data.prices(symbol, { signal }) })),
   );
   const thisMonth = `${dayOf(Date.now()).slice(0, 7)}-01`;
   const calendar = Array.from({ length: MONTHS }, (_, at) => addMonths(thisMonth, at - MONTHS).slice(0, 7));
@@ -130,13 +121,8 @@ export async function probe(council: Council, options: ProbeOptions = {}): Promi
       const asked = papers.filter(({ errors }) => errors.has(month));
       const errors = asked.flatMap((paper) => paper.errors.get(month) ?? []);
       const remembered = errors.filter((error) => error <= TOLERANCE).length;
-      return {
-        month,
-        asked: asked.length,
-        answered: errors.length,
-        remembered,
-        error: median(errors) ?? null,
-      };
+      const error = median(errors) ?? null;
+      return { month, asked: asked.length, answered: errors.length, remembered, error };
     });
     const lastRemembered = months.findLast(({ asked, remembered }) => remembered * 2 > asked)?.month ?? null;
     const cutoff = lastRemembered && addDays(addMonths(`${lastRemembered}-01`, MARGIN_MONTHS + 1), -1);
@@ -161,7 +147,7 @@ export async function rememberedCutoff(
   let latest = "";
   for (const model of models) {
     const text = await store?.notes.get(noteKey(model)).catch(() => undefined);
-    const note = noteSchema.safeParse(parseReply(text ?? "")).data;
+    const note = noteSchema.safeParse(jsonIn(text ?? "")).data;
     if (!note || note.version !== (versions.get(model) ?? note.version)) return null;
     if (note.cutoff > latest) latest = note.cutoff;
   }

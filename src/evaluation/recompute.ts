@@ -87,6 +87,9 @@ export interface RecordedStep {
   again(): Promise<object> | object;
 }
 
+/** What only some runs conclude, beside their decision. */
+const EXTRAS = ["schools", "panel", "moderator", "contrarian", "book"] as const;
+
 /** What follows from a reply. Times, costs and the wording of prompts do not. */
 function saidIn({ seat, role, round, by, report, ballots, struck, failure }: Turn): object {
   return { seat, role, round, by, report, ballots, struck, failed: failure !== undefined };
@@ -123,9 +126,8 @@ export function stepsOf(record: AnalysisRecord): RecordedStep[] {
   async function factsAgain(): Promise<object> {
     const derived = deriveDossier(snapshot, subject.mandate);
     const given = { snapshot, facts: derived.facts };
-    const { facts } = mergeFindings(
-      ...(await Promise.all(builtIn.map((one) => analystFindings(one, given)))),
-    );
+    const findings = await Promise.all(builtIn.map((one) => analystFindings(one, given)));
+    const { facts } = mergeFindings(...findings);
     const added = { facts: { ...supplied.facts, ...facts }, gaps: supplied.gaps };
     const ofAnalysts = Object.entries(added.facts).filter(([fact]) => lineUp.analysts.includes(areaOf(fact)));
     const judged = ofAnalysts.length
@@ -172,20 +174,7 @@ export function stepsOf(record: AnalysisRecord): RecordedStep[] {
       again: () => ({ agenda: asRun(agendaFor(seating, dossier, subject.mandate), turns) }),
     },
     ...turnSteps,
-    {
-      step: "decision",
-      ...concluded(
-        "decision",
-        "odds",
-        "status",
-        "lacks",
-        "schools",
-        "panel",
-        "moderator",
-        "contrarian",
-        "book",
-      ),
-    },
+    { step: "decision", ...concluded("decision", "odds", "status", "lacks", ...EXTRAS) },
     ...(twinsKnown ? [{ step: "twins" as const, ...concluded("twins") }] : []),
   ];
 }

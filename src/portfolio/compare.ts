@@ -2,14 +2,59 @@ import { type Council, engineOf } from "../council.js";
 import { exact } from "../domain/account/ticks.js";
 import type { Analysis } from "../domain/analysis.js";
 import type { DataOptions, MarketData } from "../domain/contracts/market-data.js";
-import { CouncilError } from "../domain/errors.js";
+import { CouncilError, refuseOption } from "../domain/errors.js";
 import type { Facts } from "../domain/facts.js";
 import { lacksData, uncheckedError } from "../domain/lacks.js";
 import { type Close, exchangeRate, type Rates } from "../domain/snapshot/prices.js";
 import { analyzeMany, type BatchOptions } from "./batch.js";
-import { type RebasedPrices, rebasedPricesOf } from "./performance.js";
 import { distinctTickers } from "./read-tickers.js";
 import { byStanding, type Unjudged, unjudged, type Verdict, verdictOf } from "./verdict.js";
+
+/** What 100 of one currency, put into each listing on the first day, was worth on each later day. */
+export interface RebasedPrices {
+  dates: string[];
+  series: { symbol: string; values: number[] }[];
+}
+
+/** Exchanges keep different holidays, so a day's value is the last one known by then. */
+function onDays(dates: readonly string[], closes: readonly Close[]): number[] {
+  let at = -1;
+  return dates.map((date) => {
+    while ((closes[at + 1]?.date ?? "9999") <= date) at += 1;
+    return closes[at]?.close ?? Number.NaN;
+  });
+}
+
+/**
+ * The listings' closes in `currency`, over the days that they all cover. `inDollars` has the history of each
+ * currency but the dollar; a listing that needs one that is missing is left out.
+ */
+export function rebasedPricesOf(
+  listings: readonly Pick<Analysis, "instrument" | "chart">[],
+  currency: string,
+  inDollars: ReadonlyMap<string, readonly Close[]>,
+): RebasedPrices {
+  const paths = listings.flatMap(({ instrument, chart }) => {
+    const rates = (code: string): number[] =>
+      code === "USD" || instrument.currency === currency
+        ? chart.date.map(() => 1)
+        : onDays(chart.date, inDollars.get(code) ?? []);
+    const [from, to] = [rates(instrument.currency), rates(currency)];
+    const closes = chart.date
+      .map((date, at) => ({ date, close: (Number(chart.close[at]) * Number(from[at])) / Number(to[at]) }))
+      .filter(({ close }) => Number.isFinite(close));
+    return closes.length > 1 ? [{ symbol: instrument.symbol, closes }] : [];
+  });
+  const firsts = paths.map(({ closes }) => closes[0]?.date ?? "");
+  const start = firsts.sort().at(-1) ?? "";
+  const days = new Set(paths.flatMap(({ closes }) => closes.map(({ date }) => date)));
+  const dates = [...days].filter((date) => date >= start).sort();
+  const series = paths.map(({ symbol, closes }) => {
+    const values = onDays(dates, closes);
+    return { symbol, values: values.map((value) => exact((100 * value) / Number(values[0]))) };
+  });
+  return { dates, series };
+}
 
 const MAX_COMPARED = 20;
 
@@ -86,10 +131,7 @@ export function comparable(tickers: Iterable<string>): string[] {
   const distinct = distinctTickers(tickers);
   if (distinct.length < 2 || distinct.length > MAX_COMPARED) {
     const advice = distinct.length < 2 ? "Add another." : "Screen them first.";
-    throw new CouncilError(
-      "BAD_OPTION",
-      `A comparison takes 2 to ${MAX_COMPARED} listings, not ${distinct.length}. ${advice}`,
-    );
+    refuseOption(`A comparison takes 2 to ${MAX_COMPARED} listings, not ${distinct.length}. ${advice}`);
   }
   return distinct;
 }
@@ -119,12 +161,9 @@ export async function compare(
   analyses.sort((a, b) => byStanding(verdictOf(a), verdictOf(b)));
 
   const units = analyses.flatMap(({ facts }) => COMPARED.map((id) => facts[id]?.unit ?? "")).filter(isMoney);
-  const rates = await data.rates([currency, ...units], { asOf, fresh, signal });
-  const performance = rebasedPricesOf(
-    analyses,
-    currency,
-    await dollarHistories(data, rates, { asOf, fresh, signal }),
-  );
+  const reading = { asOf, fresh, signal };
+  const rates = await data.rates([currency, ...units], reading);
+  const performance = rebasedPricesOf(analyses, currency, await dollarHistories(data, rates, reading));
   const unconverted = [...new Set(units)].filter((unit) => !exchangeRate(rates, unit, currency));
   const uncharted = analyses
     .map(({ instrument }) => instrument.symbol)

@@ -3,7 +3,7 @@ import { type Council, engineOf } from "../council.js";
 import { decimalsOf, roundMoney } from "../domain/account/account.js";
 import { type Holdings, otherHoldingsIn, type ValuedHolding } from "../domain/account/valuation.js";
 import type { Analysis } from "../domain/analysis.js";
-import { CouncilError, parseInput } from "../domain/errors.js";
+import { parseInput, refuseOption } from "../domain/errors.js";
 import { spoilsFigures } from "../domain/lacks.js";
 import { mandateSchema, type Portfolio } from "../domain/mandate.js";
 import { mergePolicies } from "../domain/policy/policy.js";
@@ -89,16 +89,13 @@ export async function rebalance(
   const engine = engineOf(council);
   refuseReading(options);
   const { capital, currency, committedCash, asOf, fresh, signal } = options;
-  if (!portfolio)
-    throw new CouncilError("BAD_OPTION", "A rebalance needs a portfolio: give its holdings and cash.");
-  const terms = {
-    portfolio,
-    capital,
-    currency,
-    committedCash,
-    policy: mergePolicies(engine.policy, options.policy),
-  };
-  const mandate = parseInput(mandateSchema, terms, "option");
+  if (!portfolio) refuseOption("A rebalance needs a portfolio: give its holdings and cash.");
+  const policy = mergePolicies(engine.policy, options.policy);
+  const mandate = parseInput(
+    mandateSchema,
+    { portfolio, capital, currency, committedCash, policy },
+    "option",
+  );
   parseInput(z.number().nonnegative().optional(), least, "minOrder");
   parseInput(z.boolean(), trim, "trim");
   const wanted = distinctTickers(candidates);
@@ -153,13 +150,8 @@ export async function rebalance(
     const after = listOrders(account, chosen, mandate);
     const trimmed = held.filter((symbol) => results.get(symbol)?.analysis.decision.trimmed);
     const fixed = new Set(held.filter((symbol) => !trimmed.includes(symbol)));
-    const needed = trimsFor(
-      positionsAfter(account.positions, after),
-      account.capital - after.costs,
-      mandate,
-      wanted,
-      fixed,
-    );
+    const left = positionsAfter(account.positions, after);
+    const needed = trimsFor(left, account.capital - after.costs, mandate, wanted, fixed);
     const changed = trimmed.filter(
       (symbol) => Math.ceil(planned.get(symbol)?.shares ?? 0) !== Math.ceil(needed.get(symbol)?.shares ?? 0),
     );
@@ -171,10 +163,8 @@ export async function rebalance(
   if (sold.orders.length) {
     const again = [...results].flatMap(([ticker, { analysis }]) => (wantedRoom(analysis) ? [ticker] : []));
     const standing = { ...account, positions: positionsAfter(account.positions, sold) };
-    await review([...again, ...newcomers], standing, {
-      ...account.unconverted,
-      [mandate.currency]: sold.after.cash,
-    });
+    const cash = { ...account.unconverted, [mandate.currency]: sold.after.cash };
+    await review([...again, ...newcomers], standing, cash);
   } else await review(newcomers, account, portfolio.cash);
 
   const funding = new Funding<Analysed>(mandate.policy);
@@ -192,13 +182,8 @@ export async function rebalance(
   const costs = roundMoney(saleCosts + funding.mostCosts(sold.after.cash) + rounding, decimals);
   const leftOut = analyses().flatMap(saleLeftOut);
   await funding.share(async (draft, others) => {
-    const beside = {
-      ...others,
-      cash: others.cash + rounding,
-      costs,
-      ...(unchecked.length > 0 && { unchecked }),
-    };
-    const result = await drafts.settle(draft, beside);
+    const beside = { ...others, cash: others.cash + rounding, costs };
+    const result = await drafts.settle(draft, unchecked.length ? { ...beside, unchecked } : beside);
     if ("error" in result) {
       faults.push(result);
       results.delete(draft.ticker);

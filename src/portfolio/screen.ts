@@ -75,7 +75,7 @@ function rowOf({ asOf, origin, instrument, thesis, score, facts, lacks }: Dossie
 
 const SIGNALS = ["bullish", "neutral", "bearish", "none", undefined];
 
-function byRank(a: ScreenRow, b: ScreenRow): number {
+function byFit(a: ScreenRow, b: ScreenRow): number {
   return (
     SIGNALS.indexOf(a.standing?.signal) - SIGNALS.indexOf(b.standing?.signal) ||
     (b.standing?.fit ?? 0) - (a.standing?.fit ?? 0) ||
@@ -121,7 +121,7 @@ export async function screen(
   }
   const standings = standingsOf(members, [...factsOf.values()], policy.schools, whole.lineUp.weights);
   for (const [at, row] of [...factsOf.keys()].entries()) row.standing = standings[at];
-  screening.rows.sort(byRank);
+  screening.rows.sort(byFit);
   return screening;
 }
 

@@ -7,7 +7,7 @@ import { gainOf, type Judged, trackRecordOf } from "../domain/outcomes/track-rec
 import { ACTION_TONES } from "./analysis/wording.js";
 import { aside, list, paragraph, section, table } from "./blocks.js";
 import { type Cell, type Document, right, type Section, type Span } from "./document.js";
-import { share, signed, withRange } from "./scorecard/wording.js";
+import { signed, wholePercent, withRange } from "./scorecard/wording.js";
 
 /** Every page says this, and a file that does not is someone else's. */
 export const PAGE_MARK = "Written by stock-council publish, which replaces this page.";
@@ -83,7 +83,7 @@ function resultsSection(entries: readonly Entry[]): Section {
   const rows = [...councils].map(([name, { horizonDays, judged }]): Cell[] => {
     const { cases, hitRate, meanExcess, tooSmall } = trackRecordOf(judged, horizonDays);
     const sample = tooSmall ? "Too small to tell skill from luck" : "Large enough";
-    return [name, cases, withRange(hitRate, share), withRange(meanExcess, signed), sample];
+    return [name, cases, withRange(hitRate, wholePercent), withRange(meanExcess, signed), sample];
   });
   return section(
     "Results",

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { compare } from "../../src/portfolio/compare.js";
-import { rebasedPricesOf } from "../../src/portfolio/performance.js";
+import { compare, rebasedPricesOf } from "../../src/portfolio/compare.js";
 import { comparisonCsv, comparisonDocument } from "../../src/report/portfolio/compare.js";
 import { renderHtml } from "../../src/report/render/html.js";
 import { marketCouncil } from "./market.js";

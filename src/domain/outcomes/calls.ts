@@ -53,29 +53,24 @@ function callIn({ role, report }: Turn, { contrarian }: Analysis): Call | undefi
   return undefined;
 }
 
+/** A school's or a member's. It is `decisive` when it changed the school's stance. */
+type View = { signal: Signal; twin: Signal; decisive: boolean };
+
 /** The schools' stances and their members' signals, on the same terms as a seat's. */
 function panelCalls({ schools = [], turns, lineUp }: Analysis): Required<Omit<Calls, "council" | "twins">> {
   const calls = { seats: {}, seatTwins: {}, changedStance: {} } as ReturnType<typeof panelCalls>;
-  function add(
-    id: string,
-    behind: (ballot: Ballot) => boolean,
-    signal: Signal,
-    twin: Signal,
-    changed: boolean,
-  ): void {
+  function add(id: string, behind: (ballot: Ballot) => boolean, { signal, twin, decisive }: View): void {
     const own = turns.filter(({ ballots }) => ballots?.some(behind));
     calls.seatTwins[id] = signalled(twin);
     if (own.some(({ failure }) => failure !== undefined)) return;
     const byModel = own.some(({ by }) => by === "model");
-    calls.seats[id] = signalled(
-      byModel || own.some(({ seat }) => lineUp.models[seat] === "rules") ? signal : "none",
-    );
-    if (byModel && signal !== "none") calls.changedStance[id] = changed;
+    const wasHeard = byModel || own.some(({ seat }) => lineUp.models[seat] === "rules");
+    calls.seats[id] = signalled(wasHeard ? signal : "none");
+    if (byModel && signal !== "none") calls.changedStance[id] = decisive;
   }
   for (const { name, stance, twin, members } of schools) {
-    add(schoolId(name), ({ school }) => school === name, stance, twin, stance !== twin);
-    for (const one of members)
-      add(memberId(one.name), (ballot) => ballot.name === one.name, one.signal, one.twin, one.decisive);
+    add(schoolId(name), ({ school }) => school === name, { signal: stance, twin, decisive: stance !== twin });
+    for (const one of members) add(memberId(one.name), (ballot) => ballot.name === one.name, one);
   }
   return calls;
 }

@@ -3,12 +3,16 @@ import { lineUpSchema } from "../analysis.js";
 import { hashOf } from "../hash.js";
 import { isOfPanel } from "../panel/member.js";
 import { originSchema } from "../snapshot/snapshot.js";
-import { addedValueOf, addedValueSchema } from "./added-value.js";
 import type { Call, Calls } from "./calls.js";
-import type { Followed } from "./followed.js";
 import { type Forecast, type Versions, versionsSchema } from "./forecast.js";
-import type { Outcome } from "./outcome.js";
-import { type TrackRecord, trackRecordOf, trackRecordSchema } from "./track-record.js";
+import type { Followed, Outcome } from "./outcome.js";
+import {
+  addedValueOf,
+  addedValueSchema,
+  type TrackRecord,
+  trackRecordOf,
+  trackRecordSchema,
+} from "./track-record.js";
 
 export const groupSchema = z.object({
   origin: originSchema,
@@ -43,6 +47,9 @@ export type Group = z.infer<typeof groupSchema>;
 
 export type Scored = Forecast & { outcome: Outcome; followed?: Followed };
 
+/** The usual seats after the analysts that make a forecast. */
+const LATER_SEATS = ["bull", "bear", "researchManager", "portfolioManager"];
+
 /** Decisions that may be pooled, oldest first. */
 interface DecisionPool {
   key: string;
@@ -69,11 +76,8 @@ export function poolsOf(scored: readonly Scored[]): DecisionPool[] {
     const at = pools.findIndex((pool) => pool.key === key && sameVersions(one.versions, pool.versions));
     const [found] = at < 0 ? [] : pools.splice(at, 1);
     found?.members.push(one);
-    pools.unshift({
-      key,
-      members: found?.members ?? [one],
-      versions: { ...found?.versions, ...one.versions },
-    });
+    const versions = { ...found?.versions, ...one.versions };
+    pools.unshift({ key, members: found?.members ?? [one], versions });
   }
   return pools;
 }
@@ -97,10 +101,7 @@ export function groupOf({ members, versions }: DecisionPool): Group {
   const modelOf = (seat: string): Pick<Group["seats"][number], "model"> => {
     const judged = members.filter(({ calls }) => calls.changedStance?.[seat] !== undefined);
     if (!judged.length) return {};
-    const addedValue = addedValueOf(judged, horizonDays, (calls) => [
-      calls.seats[seat],
-      calls.seatTwins[seat],
-    ]);
+    const addedValue = addedValueOf(judged, horizonDays, (one) => [one.seats[seat], one.seatTwins[seat]]);
     const changedStance = judged.filter(({ calls }) => calls.changedStance?.[seat]).length;
     return { model: { addedValue, runs: judged.length, changedStance } };
   };
@@ -114,17 +115,7 @@ export function groupOf({ members, versions }: DecisionPool): Group {
     degraded: members.filter(({ calls }) => !calls.council).length,
     council: recordOf((calls) => calls.council),
     twins: recordOf((calls) => calls.twins),
-    seats: [
-      ...new Set([
-        ...lineUp.analysts,
-        "bull",
-        "bear",
-        "researchManager",
-        "portfolioManager",
-        ...own,
-        ...panel,
-      ]),
-    ]
+    seats: [...new Set([...lineUp.analysts, ...LATER_SEATS, ...own, ...panel])]
       .filter((seat) => heard("seats", seat) || heard("seatTwins", seat))
       .map((seat) => ({
         seat,

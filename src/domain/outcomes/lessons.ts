@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { type LineUp, lineUpSchema } from "../analysis.js";
 import { KINDS, type Kind } from "../company/kind.js";
+import { groupBy } from "../group-by.js";
 import { hashOf } from "../hash.js";
 import { type Action, actionSchema } from "../reports.js";
 import { spaced } from "../spelling.js";
-import { evidenceSchema, judgeOf } from "./evidence.js";
 import { versionsSchema } from "./forecast.js";
 import { poolsOf, type Scored } from "./groups.js";
 import { estimateSchema, meanOf } from "./intervals.js";
-import { independent, type Observation } from "./sample.js";
+import { evidenceSchema, independent, judgeOf } from "./sample.js";
 import { isMember, lineUpKey } from "./weighting.js";
 
 const subjectSchema = z.object({
@@ -72,22 +72,18 @@ function findingsOf(
   decisions: readonly Scored[],
   horizonDays: number,
 ): Omit<Lesson, keyof typeof evidenceSchema.shape>[] {
-  const samples = new Map<string, { subject: Subject; cases: (Observation & { value: number })[] }>();
-  for (const decision of decisions) {
+  const cases = decisions.flatMap((decision) => {
     const { symbol, outcome, setting } = decision;
-    if (outcome.status !== "mature" || !setting.volatility) continue;
+    if (outcome.status !== "mature" || !setting.volatility) return [];
     // The index has no dividends, so counting the listing's would teach that every purchase wins.
     const move =
       (outcome.excessReturn - (outcome.dividends ?? 0)) / (setting.volatility * Math.sqrt(horizonDays / 365));
-    for (const subject of subjectsOf(decision)) {
-      const key = JSON.stringify(subject);
-      const sample = samples.get(key) ?? { subject, cases: [] };
-      sample.cases.push({ symbol, outcome, value: isLong(subject.action, setting.held) ? move : -move });
-      samples.set(key, sample);
-    }
-  }
-  return [...samples.values()].map(({ subject, cases }) => {
-    const used = independent(cases, horizonDays);
+    const resultOf = ({ action }: Subject): number => (isLong(action, setting.held) ? move : -move);
+    return subjectsOf(decision).map((subject) => ({ subject, symbol, outcome, value: resultOf(subject) }));
+  });
+  return [...groupBy(cases, ({ subject }) => JSON.stringify(subject)).values()].map((sample) => {
+    const [{ subject }] = sample;
+    const used = independent(sample, horizonDays);
     const exits = used.map(({ outcome }) => outcome.exit.date).sort();
     return { ...subject, cases: used.length, estimate: meanOf(used), knownOn: exits.at(-1) as string };
   });

@@ -1,8 +1,19 @@
 import { z } from "zod";
+import { ORDER_SESSIONS } from "../account/step.js";
 import { dividendsBetween } from "../bars/dividends.js";
 import { STALE_DAYS, whyNotTrading } from "../bars/history.js";
 import { addDays, countBefore, daysBetween } from "../dates.js";
-import { type Bar, type Close, closeSchema, type Dividend, type Doubt } from "../snapshot/prices.js";
+import { exitCauseSchema } from "../decision.js";
+import { chainOf, fillIn, follow, ratioOf, windowOf } from "../position/orders.js";
+import type { PastOrder } from "../position.js";
+import {
+  type Bar,
+  type Close,
+  closeSchema,
+  type Dividend,
+  type Doubt,
+  type PriceHistory,
+} from "../snapshot/prices.js";
 import type { Forecast } from "./forecast.js";
 
 /** An index may be shut on a day when the listing trades, but not for longer than a long weekend. */
@@ -47,9 +58,9 @@ export const outcomeSchema = z.discriminatedUnion("status", [
 /** What followed a decision. */
 export type Outcome = z.infer<typeof outcomeSchema>;
 
+type History = { bars: readonly Bar[]; doubts?: readonly Doubt[]; dividends?: readonly Dividend[] };
 /** A history on today's share basis, or why there is none. */
-export type Prices =
-  { bars: readonly Bar[]; doubts?: readonly Doubt[]; dividends?: readonly Dividend[] } | NotEvaluable;
+export type Prices = History | NotEvaluable;
 
 type Terms = Pick<Forecast, "symbol" | "benchmark" | "from" | "horizonDays" | "costs">;
 
@@ -85,6 +96,15 @@ function levelOn(index: readonly Close[], day: string): number | undefined {
   return next && before && daysBetween(before.date, day) <= INDEX_LAG_DAYS ? before.close : undefined;
 }
 
+function moveOf(listing: History, entry: Close, exit: Close): Move {
+  const paid = dividendsBetween(listing, entry.date, exit.date) / entry.close;
+  return { entry, exit, return: exit.close / entry.close - 1 + paid, ...(paid > 0 && { dividends: paid }) };
+}
+
+/** A step in the prices that may be an unreported split. No return across it can be trusted. */
+const stepBetween = ({ doubts }: History, from: string, to: string): Doubt | undefined =>
+  doubts?.find(({ kind, date }) => kind === "step" && date > from && date <= to);
+
 function againstIndex({ benchmark, costs }: Terms, move: Move, index: readonly Close[]): Outcome {
   const [start, end] = [levelOn(index, move.entry.date), levelOn(index, move.exit.date)];
   if (!start || !end) {
@@ -112,19 +132,8 @@ export function outcomeOf(terms: Terms, listing: Prices, index: Prices | undefin
   const exit = entry && closeFrom(symbol, listing.bars, dueOn, today);
   if (exit && "status" in exit) return exit;
 
-  const paid = entry && exit ? dividendsBetween(listing, entry.date, exit.date) / entry.close : 0;
-  const move = entry &&
-    exit && {
-      entry,
-      exit,
-      return: exit.close / entry.close - 1 + paid,
-      ...(paid > 0 && { dividends: paid }),
-    };
-  const step =
-    move &&
-    listing.doubts?.find(
-      ({ kind, date }) => kind === "step" && date > move.entry.date && date <= move.exit.date,
-    );
+  const move = entry && exit && moveOf(listing, entry, exit);
+  const step = move && stepBetween(listing, move.entry.date, move.exit.date);
   if (step) return notEvaluable("badPrices", `The return of ${symbol} cannot be trusted: ${step.cause}.`);
   if (!index) {
     const reason = `${symbol} has no benchmark index to be judged against.`;
@@ -132,4 +141,42 @@ export function outcomeOf(terms: Terms, listing: Prices, index: Prices | undefin
   }
   if (!move) return { status: "inProgress", entry: entry ?? null, dueOn };
   return "status" in index ? { ...index, move } : againstIndex(terms, move, index.bars);
+}
+
+/** Prices are those of the fills, adjusted for every split up to today. */
+export const followedSchema = z.discriminatedUnion("status", [
+  z.object({ status: z.enum(["waiting", "lapsed"]) }),
+  z.object({ status: z.literal("open"), entry: closeSchema }),
+  z.object({
+    status: z.literal("closed"),
+    entry: closeSchema,
+    exit: closeSchema,
+    cause: exitCauseSchema,
+    /** With dividends, and before costs, as the plain return is. */
+    return: z.number(),
+    net: z.number(),
+  }),
+]);
+/** What came of placing a purchase's order and keeping to its exits. */
+export type Followed = z.infer<typeof followedSchema>;
+
+/** Follows a forecast's purchase, with any renewal among `orders`. There is no result on prices that are in doubt. */
+export function followedOf(
+  { order, from, costs }: Pick<Forecast, "order" | "from" | "costs">,
+  orders: readonly PastOrder[],
+  prices: PriceHistory,
+): Followed | undefined {
+  if (!order?.purchase) return undefined;
+  const { limit, entry: asked } = order.purchase;
+  const sessions = windowOf({ session: addDays(from, -1) }, prices);
+  const entry = fillIn(sessions, limit ? asked / ratioOf(order, prices) : undefined);
+  if (!entry) return { status: sessions.length < ORDER_SESSIONS ? "waiting" : "lapsed" };
+  const [, ...renewals] = chainOf({ ...order, id: order.renews[0] ?? order.id }, orders);
+  const { exit } = follow([order, ...renewals.filter(({ asOf }) => asOf > order.asOf)], prices, entry);
+  if (!exit) return { status: "open", entry };
+  const { date, price, cause } = exit;
+  if (stepBetween(prices, order.session, date)) return undefined;
+  const gain = (price + dividendsBetween(prices, entry.date, date)) / entry.close - 1;
+  const net = gain - costs.buy - (costs.sell * price) / entry.close;
+  return { status: "closed", entry, exit: { date, close: price }, cause, return: gain, net };
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { actionSchema, gradeSchema } from "../reports.js";
 import { originSchema } from "../snapshot/snapshot.js";
-import { followedSchema } from "./followed.js";
 import { groupOf, groupSchema, poolsOf, type Scored } from "./groups.js";
-import { type NotEvaluable, outcomeSchema } from "./outcome.js";
+import { followedSchema, type NotEvaluable, outcomeSchema } from "./outcome.js";
 
 /** How the stored decisions turned out, as plain JSON. Returns are fractions, in each listing's own currency. */
 export const scorecardSchema = z.object({
@@ -72,25 +71,14 @@ export function scorecardOf(scored: readonly Scored[], today: string, only: stri
     counts,
     warnings: warningsOf(scored),
     groups: pools.map(groupOf),
-    decisions: scored.map(
-      ({
-        id,
-        symbol,
-        currency,
-        benchmark,
-        asOf,
-        origin,
-        action,
-        conviction,
-        horizonDays,
-        outcome,
-        followed,
-      }) => ({
+    decisions: scored.map((one) => {
+      const { id, symbol, currency, benchmark, asOf, origin, action, conviction, horizonDays } = one;
+      return {
         ...{ id, symbol, currency, benchmark, asOf, origin, action, conviction, horizonDays },
         group: places.get(id) ?? null,
-        outcome,
-        ...(followed && { followed }),
-      }),
-    ),
+        outcome: one.outcome,
+        ...(one.followed && { followed: one.followed }),
+      };
+    }),
   };
 }

@@ -2,11 +2,10 @@ import type { LineUp } from "../analysis.js";
 import { hashOf } from "../hash.js";
 import { isOfPanel } from "../panel/member.js";
 import { clamp, sum } from "../statistics.js";
-import { type Finding, judgeOf } from "./evidence.js";
 import { type Group, sameVersions } from "./groups.js";
 import { learntBy } from "./hindsight.js";
 import { MIN_PERIODS } from "./intervals.js";
-import { MIN_CASES } from "./sample.js";
+import { type Finding, judgeOf, MIN_CASES } from "./sample.js";
 import type { Scorecard } from "./scorecard.js";
 import type { TrackRecord } from "./track-record.js";
 
@@ -23,10 +22,17 @@ export interface Weighting {
   reason: string;
 }
 
+export const equalWeights = (why: string): Weighting => ({
+  reason: `The analysts keep equal weights: ${why}.`,
+});
+
 /** Names a line-up whatever its weights, which no analyst sees. */
 export function lineUpKey({ weights: _weights, ...lineUp }: LineUp): string {
   return hashOf(lineUp);
 }
+
+/** Where a line-up's weights are left in the cache. */
+export const weightsKey = (lineUp: LineUp): string => `weights:${lineUpKey(lineUp)}`;
 
 export const isMember = (seat: string): boolean => seat.startsWith("member.");
 
@@ -61,33 +67,28 @@ function weightOf({ rankedCases, rankCorrelation }: TrackRecord): number {
 
 /** Weights a line-up's analysts and members by the rank correlation of their live signals, shrunk toward equal. */
 export function weightingOf({ groups, symbol, decisions }: Scorecard, lineUp: LineUp): Weighting {
-  const equal = (why: string): Weighting => ({ reason: `The analysts keep equal weights: ${why}.` });
-  if (symbol) return equal(`this scorecard is of ${symbol} alone`);
+  if (symbol) return equalWeights(`this scorecard is of ${symbol} alone`);
   const group = bestEvidence(groups, lineUp);
-  if (!group) return equal("this line-up has made no live decision");
+  if (!group) return equalWeights("this line-up has made no live decision");
   const voters = votersOf(group);
   const judge = judgeOf(voters.map(({ record }) => findingOf(record)));
   const statuses = voters.map(({ record }) => judge(findingOf(record)).status);
   if (statuses.every((status) => status === "tooSmall")) {
     const most = Math.max(0, ...voters.map(({ record }) => record.rankedCases));
-    return equal(
+    return equalWeights(
       `a record needs ${MIN_CASES} independent cases with varied signals over ${MIN_PERIODS} periods of ${group.horizonDays} days, and the longest has ${most}${most < MIN_CASES ? "" : " without that spread"}`,
     );
   }
   const proven = voters.filter((_, at) => statuses[at] === "on");
-  if (!proven.length) return equal("no rank correlation can be told from zero");
+  if (!proven.length) return equalWeights("no rank correlation can be told from zero");
   const exits = decisions.flatMap(({ group: place, outcome }) =>
     place === groups.indexOf(group) && outcome.status === "mature" ? outcome.exit.date : [],
   );
   const knownOn = exits.sort().at(-1) ?? group.to;
+  const weights = Object.fromEntries(lineUp.analysts.map((seat) => [seat, 1]));
+  for (const { seat, record } of proven) weights[seat] = weightOf(record);
   return {
-    weights: learntBy(
-      knownOn,
-      Object.fromEntries([
-        ...lineUp.analysts.map((seat) => [seat, 1]),
-        ...proven.map(({ seat, record }) => [seat, weightOf(record)]),
-      ]),
-    ),
+    weights: learntBy(knownOn, weights),
     knownOn,
     reason: `The weights come from live ${group.horizonDays}-day decisions of ${group.from} to ${group.to}, shrunk toward 1.`,
   };

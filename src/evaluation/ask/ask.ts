@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Council, engineOf } from "../../council.js";
 import { auditReply } from "../../domain/audit/audit.js";
-import { CouncilError, parseInput } from "../../domain/errors.js";
+import { parseInput, refuseOption } from "../../domain/errors.js";
 import { areaOf, type Facts } from "../../domain/facts.js";
 import { mandateSchema } from "../../domain/mandate.js";
 import { type Answer, knownSchema } from "../../domain/record/answer.js";
@@ -81,18 +81,8 @@ function askModel(
         known === "no" || claims.length ? undefined : "It says that the record knows, but no claim stands.",
     });
   const user = `${brief.text}\n\n## The question\n${quote(question)}`;
-  return models.ask({
-    seat,
-    round: 1,
-    vote: 1,
-    system,
-    user,
-    schema: replySchema,
-    accept,
-    fresh,
-    scope,
-    config: { signal },
-  });
+  const call = { seat, round: 1, vote: 1, fresh, scope, config: { signal } };
+  return models.ask({ ...call, system, user, schema: replySchema, accept });
 }
 
 /**
@@ -114,8 +104,7 @@ export async function ask(
   const given = parseInput(inputSchema, { ...options, id, question }, "argument");
   const input = { ...given, question: plainText(given.question, LONGEST_QUESTION) };
   const { store } = engine.within(input.scope);
-  if (!store)
-    throw new CouncilError("BAD_OPTION", "Questions are put to a stored analysis: give the council a store.");
+  if (!store) refuseOption("Questions are put to a stored analysis: give the council a store.");
   const record = await findRecord(store, id);
   const { analysis } = record;
   const facts = recordFactsOf(analysis);

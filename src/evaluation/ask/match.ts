@@ -1,4 +1,4 @@
-import MiniSearch from "minisearch";
+import MiniSearch, { type SearchResult } from "minisearch";
 import type { Analysis } from "../../domain/analysis.js";
 import { explainGap, type Facts } from "../../domain/facts.js";
 import type { Answer } from "../../domain/record/answer.js";
@@ -49,6 +49,8 @@ function entriesOf(analysis: Analysis, facts: Facts): Entry[] {
   ];
 }
 
+const fieldsOf = ({ match }: SearchResult): string[] => Object.values(match).flat();
+
 /** The facts, sentences and gaps of a record that match a question. `matched` has the facts' ids, best first. */
 export function match(
   analysis: Analysis,
@@ -69,17 +71,13 @@ export function match(
     const exact = index.search(word);
     const hits = exact.length || word.length < MAY_BE_MISSPELT ? exact : index.search(word, { fuzzy: 1 });
     if (!hits.length) unmatched.push(`"${word}"`);
-    const isParticular = hits.every((hit) =>
-      Object.values(hit.match)
-        .flat()
-        .every((field) => field === "text"),
-    );
-    for (const { id, match: found } of hits) {
-      const fields = Object.values(found).flat();
+    const isParticular = hits.flatMap(fieldsOf).every((field) => field === "text");
+    for (const hit of hits) {
+      const [entry, fields] = [entries[hit.id] as Entry, fieldsOf(hit)];
       const weight = isParticular
         ? PARTICULAR
         : Math.max(...fields.map((field) => WEIGHTS[field] ?? 0)) + (fields.length - 1) / 4;
-      scores.set(entries[id] as Entry, [...(scores.get(entries[id] as Entry) ?? []), weight]);
+      scores.set(entry, [...(scores.get(entry) ?? []), weight]);
     }
   }
   const scoreOf = (entry: Entry): number => sum(scores.get(entry) ?? []);

@@ -19,17 +19,13 @@ export function recordFactsOf(analysis: Analysis): Facts {
   const levels = order ?? plan;
   const ofPlan = plan && !order ? ", as planned; there is no order" : "";
   const verdict = hasNoVerdict(analysis) ? "none" : `${action} (${intent}), with ${conviction} conviction`;
+  const blocks = blockedBy.map(({ id }) => spaced(id)).join(", ");
   // Where a day's turnover sets the size, the capital follows from the two.
   const sizeArea = order?.limitedBy === "turnover" ? "portfolio" : "decision";
   const rows: [id: string, label: string, value: Fact["value"] | null | undefined, unit: string][] = [
     ["decision.verdict", "Verdict", verdict, "text"],
     ["decision.horizon", "Horizon", decision.horizonDays, "days"],
-    [
-      "decision.blockedBy",
-      "A purchase is blocked by",
-      blockedBy.map(({ id }) => spaced(id)).join(", "),
-      "text",
-    ],
+    ["decision.blockedBy", "A purchase is blocked by", blocks, "text"],
     ["decision.entry", `Entry${ofPlan}`, levels?.entry, instrument.currency],
     ["decision.stop", `Stop${ofPlan}`, levels?.stop ?? "none was set", instrument.currency],
     ["decision.target", `Target${ofPlan}`, levels?.target ?? "none was set", instrument.currency],
@@ -54,6 +50,7 @@ export function recordClaimsOf(analysis: Analysis): RecordClaim[] {
   const bare = (text: string): Claim => ({ text, evidence: [] });
   if (hasNoVerdict(analysis)) return said("decision.rationale", "no verdict", [bare(whyUnchecked(lacks))]);
   const flags = validation.flags.map(({ detail, evidence }) => ({ text: detail, evidence }));
+  const blocks = decision.blockedBy.map(({ reason }) => bare(reason));
   const criteria = thesis.criteria.flatMap(({ label, status, detail, checks }) =>
     said("thesis", `${label}, ${status}`, [
       { text: detail, evidence: checks.flatMap((one) => one.evidence) },
@@ -61,11 +58,7 @@ export function recordClaimsOf(analysis: Analysis): RecordClaim[] {
   );
   return [
     ...said("decision.rationale", "reason", decision.rationale),
-    ...said(
-      "decision.blockedBy",
-      "blocks a purchase",
-      decision.blockedBy.map(({ reason }) => bare(reason)),
-    ),
+    ...said("decision.blockedBy", "blocks a purchase", blocks),
     ...said("decision.wouldChange", "would change it", decision.wouldChange),
     ...said("flags", "red flags", flags.length ? flags : [bare("None was raised.")]),
     ...criteria,

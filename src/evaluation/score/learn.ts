@@ -4,7 +4,7 @@ import { type CouncilLessons, lessonsKey, lessonsOf } from "../../domain/outcome
 import { MIN_CASES } from "../../domain/outcomes/sample.js";
 import type { Scorecard } from "../../domain/outcomes/scorecard.js";
 import { type Weighting, weightingOf } from "../../domain/outcomes/weighting.js";
-import { isOutage, type ScoreOptions, scoreAll } from "./score.js";
+import { hadOutage, type ScoreOptions, scoreAll } from "./score.js";
 
 /** What a store's record can bear, as plain JSON. */
 export interface Learning extends Pick<Scorecard, "formatVersion" | "asOf" | "warnings"> {
@@ -31,11 +31,10 @@ export async function learn(council: Council, options: Omit<ScoreOptions, "ticke
     ...one,
     weighting: weightingOf(scorecard, one.lineUp),
   }));
-  const complete = !scored.some(({ outcome }) => isOutage(outcome));
+  const complete = !hadOutage(scorecard);
   const { store } = engineOf(council).within(options.scope);
-  for (const { lineUp, horizonDays, versions, lessons } of complete && !past && !scorecard.symbol
-    ? councils
-    : []) {
+  const lasting = complete && !past && !scorecard.symbol ? councils : [];
+  for (const { lineUp, horizonDays, versions, lessons } of lasting) {
     const borne = lessons.filter(({ status }) => status === "on");
     await store?.cache.set(lessonsKey(lineUp, horizonDays), JSON.stringify({ versions, lessons: borne }));
   }

@@ -1,10 +1,16 @@
 import PQueue from "p-queue";
 import type { MarketData } from "../../domain/contracts/market-data.js";
 import { CouncilError } from "../../domain/errors.js";
-import { followedOf } from "../../domain/outcomes/followed.js";
+import { groupBy } from "../../domain/group-by.js";
 import type { Forecast } from "../../domain/outcomes/forecast.js";
 import type { Scored } from "../../domain/outcomes/groups.js";
-import { type NotEvaluable, notEvaluable, outcomeOf, type Prices } from "../../domain/outcomes/outcome.js";
+import {
+  followedOf,
+  type NotEvaluable,
+  notEvaluable,
+  outcomeOf,
+  type Prices,
+} from "../../domain/outcomes/outcome.js";
 import type { PriceHistory } from "../../domain/snapshot/prices.js";
 
 const LISTINGS_AT_ONCE = 8;
@@ -51,10 +57,7 @@ export async function withOutcomes<One extends Terms>(
   today: string,
   reading: Reading,
 ): Promise<(One & Result)[]> {
-  const listings = new Map<string, One[]>();
-  for (const forecast of forecasts.filter(({ origin }) => origin !== "demo")) {
-    if (!listings.get(forecast.symbol)?.push(forecast)) listings.set(forecast.symbol, [forecast]);
-  }
+  const real = forecasts.filter(({ origin }) => origin !== "demo");
   const indices = new Map<string, Promise<Prices>>();
   const indexOf = (symbol: string): Promise<Prices> => {
     const prices = indices.get(symbol) ?? pricesOf(data, symbol, "index", reading);
@@ -64,7 +67,7 @@ export async function withOutcomes<One extends Terms>(
 
   const outcomes = new Map<One, Result>();
   await new PQueue({ concurrency: LISTINGS_AT_ONCE }).addAll(
-    [...listings].map(([symbol, own]) => async () => {
+    [...groupBy(real, ({ symbol }) => symbol)].map(([symbol, own]) => async () => {
       const listing = await pricesOf(data, symbol, "listing", reading);
       const orders = own.toSorted((a, b) => a.asOf.localeCompare(b.asOf)).flatMap(({ order }) => order ?? []);
       for (const forecast of own) {

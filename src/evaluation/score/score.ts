@@ -2,18 +2,18 @@ import { z } from "zod";
 import { type Council, engineOf } from "../../council.js";
 import { type MatureOutcome, outcomeKey, type Store } from "../../domain/contracts/store.js";
 import { dayOf } from "../../domain/dates.js";
-import { CouncilError, parseInput } from "../../domain/errors.js";
+import { CouncilError, parseInput, refuseOption } from "../../domain/errors.js";
 import { lacksData } from "../../domain/lacks.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
 import { type Forecast, forecastOf } from "../../domain/outcomes/forecast.js";
 import type { Scored } from "../../domain/outcomes/groups.js";
 import type { Outcome } from "../../domain/outcomes/outcome.js";
 import { type Scorecard, scorecardOf } from "../../domain/outcomes/scorecard.js";
+import { weightingOf, weightsKey } from "../../domain/outcomes/weighting.js";
 import { scopeSchema } from "../../domain/scope.js";
 import { daySchema } from "../../domain/snapshot/prices.js";
 import { alteredNotice } from "../../memory/integrity.js";
 import { withOutcomes } from "./outcomes.js";
-import { noteWeights } from "./weights-note.js";
 
 export interface ScoreOptions {
   /** One customer's decisions, in place of those that have no scope. */
@@ -25,17 +25,18 @@ export interface ScoreOptions {
   signal?: AbortSignal;
 }
 
-const optionsSchema = z
-  .strictObject({
-    ticker: z.string(),
-    asOf: daySchema,
-    scope: scopeSchema,
-    signal: z.instanceof(AbortSignal),
-  })
-  .partial();
+const optionsSchema = z.strictObject({
+  ticker: z.string().optional(),
+  asOf: daySchema.optional(),
+  scope: scopeSchema.optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
 
 export const isOutage = (outcome: Outcome): boolean =>
   outcome.status === "notEvaluable" && outcome.cause === "unavailable";
+
+export const hadOutage = ({ decisions }: Scorecard): boolean =>
+  decisions.some(({ outcome }) => isOutage(outcome));
 
 /** What recall may say of an outcome. A listing with no usable index still has a move of its own. */
 function forRecall(outcome: Outcome): MatureOutcome | undefined {
@@ -51,8 +52,11 @@ async function leaveForLater(store: Store, scorecard: Scorecard): Promise<void> 
     if (known) await store.cache.set(outcomeKey(id), JSON.stringify(known));
   }
   // Part of the record must not replace what the whole of it showed.
-  const whole = !scorecard.symbol && !scorecard.decisions.some(({ outcome }) => isOutage(outcome));
-  if (whole) await noteWeights(store, scorecard);
+  if (scorecard.symbol || hadOutage(scorecard)) return;
+  // A record that no longer bears any weights takes the old ones away.
+  const lineUps = new Map(scorecard.groups.map(({ lineUp }) => [weightsKey(lineUp), lineUp]));
+  for (const [key, lineUp] of lineUps)
+    await store.cache.set(key, JSON.stringify(weightingOf(scorecard, lineUp)));
 }
 
 /**
@@ -76,12 +80,10 @@ export async function scoreAll(
   const { ticker, asOf, scope, signal } = parseInput(optionsSchema, options, "option");
   const { store } = within(scope);
   const symbol = ticker === undefined ? undefined : parseTicker(ticker);
-  if (!store) {
-    throw new CouncilError(
-      "BAD_OPTION",
+  if (!store)
+    refuseOption(
       "This council has no store, so it has no decisions to score. Pass `store: await openStore(path)`.",
     );
-  }
   const forecasts: Forecast[] = [];
   const altered: string[] = [];
   for await (const analysis of store.analyses({ symbol, onAltered: (id) => altered.push(id) })) {

@@ -1,4 +1,4 @@
-import { CouncilError, hasCode } from "../../domain/errors.js";
+import { hasCode, refuseOption } from "../../domain/errors.js";
 import { formatNumber } from "../../domain/format.js";
 import { seededRandom } from "../../domain/statistics.js";
 import type { RunContext } from "../../graph/context.js";
@@ -6,7 +6,7 @@ import { gather } from "../../graph/gather.js";
 import { twinTurnsOf } from "../../graph/run-agenda.js";
 import { modelsFor, prepareTurn } from "../../graph/turn.js";
 import type { Seat, SeatInput } from "../../nodes/seat.js";
-import type { RunOptions } from "../../options/run.js";
+import type { backtestTermsOf } from "../backtest/options.js";
 
 const LEAST_CASES = 8;
 const MOST_CASES = 32;
@@ -23,9 +23,8 @@ export interface TuningCase {
 export async function casesFor(
   context: RunContext,
   name: string,
-  { symbols, dates }: { symbols: readonly string[]; dates: readonly (string | undefined)[] },
-  options: RunOptions,
-  signal?: AbortSignal,
+  { symbols, policy, horizonDays, signal }: ReturnType<typeof backtestTermsOf>,
+  dates: readonly (string | undefined)[],
 ): Promise<TuningCase[]> {
   const random = seededRandom(1);
   const drawn = symbols
@@ -35,7 +34,7 @@ export async function casesFor(
   let fault = "";
   for (const { symbol, asOf } of drawn.slice(0, MOST_TRIES)) {
     if (cases.length === MOST_CASES) break;
-    const subject = await gather(context, symbol, { ...options, asOf }, { signal }).catch(
+    const subject = await gather(context, symbol, { policy, horizonDays, asOf }, { signal }).catch(
       (error: unknown) => {
         if (!hasCode(error, "NO_PRICES", "UNKNOWN_SYMBOL")) throw error;
         fault = ` ${error.message}`;
@@ -47,8 +46,7 @@ export async function casesFor(
     if (modelsFor(seat, input, context)) cases.push({ seat, input });
   }
   if (cases.length >= LEAST_CASES) return cases;
-  throw new CouncilError(
-    "BAD_OPTION",
+  return refuseOption(
     `A prompt is tuned on at least ${LEAST_CASES} cases, and the ${name} seat would be asked in ${cases.length} of these ${formatNumber(drawn.length)}. Give more tickers, or past dates.${fault}`,
   );
 }

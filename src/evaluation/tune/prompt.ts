@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Council, engineOf } from "../../council.js";
 import type { Models } from "../../domain/contracts/models.js";
 import { addDays, dayOf } from "../../domain/dates.js";
-import { CouncilError, parseInput } from "../../domain/errors.js";
+import { CouncilError, parseInput, refuseOption } from "../../domain/errors.js";
 import { formatMoney } from "../../domain/format.js";
 import { type Estimate, meanOf, sideOf } from "../../domain/outcomes/intervals.js";
 import { sum } from "../../domain/statistics.js";
@@ -111,10 +111,8 @@ export async function tunePrompt(
   options: PromptOptions,
 ): Promise<PromptTuning> {
   const engine = engineOf(council);
-  const {
-    lineUp,
-    options: { prompts, budgetUsd = Number.POSITIVE_INFINITY },
-  } = engine;
+  const { lineUp } = engine;
+  const { prompts, budgetUsd = Number.POSITIVE_INFINITY } = engine.options;
   const { seat: given, from, ...rest } = options;
   const name = parseInput(z.string(), given, "seat");
   const asked = Object.keys(lineUp.models).filter((one) => lineUp.models[one] !== "rules");
@@ -122,21 +120,12 @@ export async function tunePrompt(
     const others = asked.length
       ? `Those that have one are ${listOf(asked)}.`
       : "Set a model's key to tune a prompt.";
-    throw new CouncilError("BAD_OPTION", `No model sits as "${plainText(name, 40)}". ${others}`);
+    refuseOption(`No model sits as "${plainText(name, 40)}". ${others}`);
   }
-  const terms = backtestTermsOf(
-    tickers,
-    { ...rest, from: from ?? addDays(dayOf(Date.now()), -2) },
-    engine.policy,
-  );
-  const { symbols, policy, horizonDays, signal, onProgress } = terms;
-  const cases = await casesFor(
-    engine,
-    name,
-    { symbols, dates: from ? terms.dates : [undefined] },
-    { policy, horizonDays },
-    signal,
-  );
+  const start = from ?? addDays(dayOf(Date.now()), -2);
+  const terms = backtestTermsOf(tickers, { ...rest, from: start }, engine.policy);
+  const { signal, onProgress } = terms;
+  const cases = await casesFor(engine, name, terms, from ? terms.dates : [undefined]);
   const [searched, unseen] = [cases.slice(0, cases.length >> 1), cases.slice(cases.length >> 1)];
   // A cached reply has no tokens, and no trace of the invalid one before it.
   const models = meter(engine.models, true);
@@ -146,10 +135,8 @@ export async function tunePrompt(
     const seating = { ...engine, models, promptOf, strict: false, lineUp: { ...lineUp, votes: 1 } };
     const trials: Trial[] = [];
     for (const { seat, input } of some) {
-      const {
-        turn,
-        replies: [reply],
-      } = await takeTurn(seat, input, seating, { fresh: true, config: { signal } });
+      const { turn, replies } = await takeTurn(seat, input, seating, { fresh: true, config: { signal } });
+      const [reply] = replies;
       if (!reply?.texts.length)
         throw new CouncilError(
           "SEAT_FAILED",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Council, councilOf, engineOf } from "../../council.js";
 import { addDays, daysBetween } from "../../domain/dates.js";
-import { CouncilError, parseInput } from "../../domain/errors.js";
+import { CouncilError, parseInput, refuseOption } from "../../domain/errors.js";
 import { type Estimate, meanOf, sideOf } from "../../domain/outcomes/intervals.js";
 import { mergePolicies, type PolicyInput, policySchema } from "../../domain/policy/policy.js";
 import { mean } from "../../domain/statistics.js";
@@ -59,12 +59,10 @@ const policyOf = (changes: Changes): PolicyInput =>
 
 function spansOf({ from, to, horizonDays }: Span & { horizonDays: number }, folds: number): Span[] {
   const length = daysBetween(from, to) / folds;
-  if (length < 2 * horizonDays) {
-    throw new CouncilError(
-      "BAD_OPTION",
+  if (length < 2 * horizonDays)
+    refuseOption(
       `${folds} stretches of two horizons each need ${folds * 2 * horizonDays} days, and ${from} to ${to} has ${daysBetween(from, to)}. Start earlier, or give fewer folds or a shorter horizon.`,
     );
-  }
   const day = (fold: number): string => addDays(from, Math.round(fold * length));
   return Array.from({ length: folds }, (_, fold) => ({
     from: addDays(day(fold), fold && 1),
@@ -107,9 +105,7 @@ export async function tuneThresholds(
     const policy = mergePolicies(options.policy, policyOf(changes));
     const tested = await backtest(twins, tickers, { ...options, ...span, policy });
     onProgress?.({ strategy: "Thresholds", done: ++done, total });
-    const [{ sharpe, totalReturn, equity, degraded }] = tested.strategies as [
-      (typeof tested.strategies)[number],
-    ];
+    const { sharpe, totalReturn, equity, degraded } = tested.strategies[0] as (typeof tested.strategies)[0];
     if (degraded)
       throw new CouncilError(
         "SOURCE_UNAVAILABLE",
@@ -135,12 +131,8 @@ export async function tuneThresholds(
       const winners = candidates.filter(({ gain }) => gain > 0).sort((a, b) => a.gain - b.gain);
       const changes = Object.fromEntries(winners.map(({ path, value }) => [path, value]));
       const { days, ...chosen } = await run(span, changes);
-      folds.push({
-        ...span,
-        changes,
-        chosen,
-        default: { sharpe: usual.sharpe, totalReturn: usual.totalReturn },
-      });
+      const { sharpe, totalReturn } = usual;
+      folds.push({ ...span, changes, chosen, default: { sharpe, totalReturn } });
       for (const [day, { date, value }] of days.entries()) {
         const period = Math.floor(daysBetween(terms.from, date) / terms.horizonDays);
         gains.push({ period, value: value - (usual.days[day]?.value ?? 0) });
@@ -153,13 +145,6 @@ export async function tuneThresholds(
   const last = folds.at(-1)?.changes ?? {};
   const changes = Object.entries(last).map(([path, to]) => ({ path, from: current(path), to }));
   const verdict = changes.length && sideOf(gain) === "above" ? "better" : "noBetter";
-  return {
-    tuned: "thresholds",
-    verdict,
-    folds,
-    gain,
-    changes,
-    policy: policyOf(last),
-    warnings: [...warnings],
-  };
+  const policy = policyOf(last);
+  return { tuned: "thresholds", verdict, folds, gain, changes, policy, warnings: [...warnings] };
 }

@@ -32,7 +32,7 @@ export const REMEDY = "Write its ticker with a suffix, as in HSBA.L or C.US, or 
 
 const countryOf = (symbol: string): string | undefined => exchangeOf(symbol)?.countryCode;
 
-function labelOf({ ticker, name, isin, price }: Clues): string {
+function rowText({ ticker, name, isin, price }: Clues): string {
   const at = price && ` at ${[price.currency, formatNumber(price.value, 4)].join(" ").trim()}`;
   return `"${plainText([ticker || isin, name].filter(Boolean).join(", "), 80)}"${at ?? ""}`;
 }
@@ -44,7 +44,7 @@ const described = (matches: readonly RowMatch[]): string =>
   listOf(matches.slice(0, 4).map(listingText), "or");
 
 const eitherOf = (row: Clues, matches: readonly RowMatch[]): Identity => ({
-  doubt: `${labelOf(row)} could be ${described(matches)}. ${REMEDY}`,
+  doubt: `${rowText(row)} could be ${described(matches)}. ${REMEDY}`,
 });
 
 /** Compares a row with some of its own candidates. */
@@ -134,7 +134,7 @@ function choose({ row, fits }: Inquiry): Identity {
   const isRival = ({ listing }: RowMatch): boolean =>
     exchangeOf(listing.symbol) === exchangeOf(symbol) || !isSame(listing.name, name);
   if (others.some(isRival)) return eitherOf(row, equals);
-  const doubt = `${labelOf(row)} is taken to be ${described([match])}, whose name differs. Check that it is.`;
+  const doubt = `${rowText(row)} is taken to be ${described([match])}, whose name differs. Check that it is.`;
   return { symbol, match, ...(match.byName === false && { doubt }) };
 }
 
@@ -153,7 +153,7 @@ function conclude(inquiry: Inquiry, someAreAmerican: boolean): Identity {
       : by === "ticker" || new Set(symbols.map(countryOf)).size === 1;
   // It is on a known exchange where no source prices it, which each report will say.
   if (symbol && isPlaced && matches.every(isRefuted)) return { symbol, unlisted: by === "nothing" };
-  if (!matches.length) return { doubt: `No listing is known for ${labelOf(row)}. ${REMEDY}`, unlisted: true };
+  if (!matches.length) return { doubt: `No listing is known for ${rowText(row)}. ${REMEDY}`, unlisted: true };
   const contradicted = matches.every(({ byName, byPrice }) => byName === false || byPrice === false);
   const said = [row.exchange, row.country, row.currency, row.isin].filter(Boolean).join(", ");
   const finding = contradicted
@@ -162,7 +162,7 @@ function conclude(inquiry: Inquiry, someAreAmerican: boolean): Identity {
   const isNamed = by === "ticker" || by === "row";
   const remedy = isNamed ? "Correct its ticker, or its name, price and shares." : REMEDY;
   const ifAmerican = `If it is, write ${abroad}.US, or give --exchange US for every such row. If not, write its ticker with its own suffix, or give --exchange SUFFIX.`;
-  return { doubt: `${labelOf(row)} ${finding}. ${american ? ifAmerican : remedy}` };
+  return { doubt: `${rowText(row)} ${finding}. ${american ? ifAmerican : remedy}` };
 }
 
 /**

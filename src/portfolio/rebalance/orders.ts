@@ -8,7 +8,7 @@ import { exact } from "../../domain/account/ticks.js";
 import type { Analysis } from "../../domain/analysis.js";
 import type { Order } from "../../domain/decision.js";
 import type { Instrument } from "../../domain/dossier.js";
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import type { Mandate } from "../../domain/mandate.js";
 import { sum } from "../../domain/statistics.js";
 import { byRank } from "../funding.js";
@@ -65,32 +65,19 @@ export function listOrders(
   );
   const listings = new Map<string, Tradable & { analysis: Analysis; order: Order }>();
   for (const analysis of ranked) {
-    const {
-      decision: { order },
-      instrument: { symbol, boardLot },
-      account: { fxRate },
-      facts,
-    } = analysis;
+    const { order } = analysis.decision;
+    const { symbol, boardLot } = analysis.instrument;
+    const { fxRate } = analysis.account;
     if (!order || !fxRate) continue;
     const { entry } = order;
     const bars = new Map([[date, { date, open: entry, high: entry, low: entry, close: entry, split: 1 }]]);
-    const costs = costRates(symbol, policy, facts);
-    listings.set(symbol, {
-      symbol,
-      boardLot: boardLot ?? 1,
-      costs,
-      bars,
-      rateOn: () => fxRate,
-      analysis,
-      order,
-    });
+    const costs = costRates(symbol, policy, analysis.facts);
+    const tradable = { symbol, boardLot: boardLot ?? 1, costs, bars, rateOn: () => fxRate };
+    listings.set(symbol, { ...tradable, analysis, order });
     const { shares = 0, value = 0 } = lines.get(symbol) ?? {};
     // A sale's price is the close on a valid tick. Valuing the holding at it leaves no remainder when all is sold.
-    lines.set(symbol, {
-      place: placeOf(analysis),
-      shares,
-      value: order.side === "sell" ? shares * entry * fxRate : value,
-    });
+    const worth = order.side === "sell" ? shares * entry * fxRate : value;
+    lines.set(symbol, { place: placeOf(analysis), shares, value: worth });
   }
 
   const lots = positions.map(({ symbol, shares }) => ({ symbol, shares, paid: 0, close: 0 }));
@@ -117,12 +104,8 @@ export function listOrders(
     return { cash, invested, total: money(cash + invested) };
   };
   const [before, after] = [balanceOf(money(balance), "valueBefore"), balanceOf(account.cash, "valueAfter")];
-  if ((Math.abs(before.cash) + before.invested) * 10 ** decimals > Number.MAX_SAFE_INTEGER) {
-    throw new CouncilError(
-      "BAD_OPTION",
-      `The account is too large to count exactly in ${currency}. Check its quantities.`,
-    );
-  }
+  if ((Math.abs(before.cash) + before.invested) * 10 ** decimals > Number.MAX_SAFE_INTEGER)
+    refuseOption(`The account is too large to count exactly in ${currency}. Check its quantities.`);
   const costs = money(sum(trades.map((trade) => trade.costs)));
   const stakes = [...lines.values()].map(({ place }, at) => ({
     ...place,

@@ -78,37 +78,22 @@ export async function check(
   const isHeld = distinctTickers(portfolio?.holdings?.map((lot) => lot.ticker) ?? []).includes(ticker);
   // The user may have bought on another command's word, so its levels are watched beside those told here.
   const newest = lastPurchase(history, isHeld);
-  const untilTold = history.slice(
-    Math.max(
-      0,
-      history.findIndex(({ id }) => id === told?.id),
-    ),
-  );
+  const toldAt = history.findIndex(({ id }) => id === told?.id);
+  const untilTold = history.slice(Math.max(0, toldAt));
   const kept = isNew ? lastPurchase(untilTold, isHeld) : entries.purchase;
   const purchase = (told?.intent === "close" && !isHeld ? undefined : kept) ?? newest;
   const last = await precedentOf(store, told?.id);
-  const purchases = await Promise.all(
-    [...new Set([purchase, newest])].map((id) => (id === last?.id ? last : precedentOf(store, id))),
-  );
+  const ids = [...new Set([purchase, newest])];
+  const found = await Promise.all(ids.map((id) => (id === last?.id ? last : precedentOf(store, id))));
+  const purchases = found.flatMap((one) => one ?? []);
 
   const lacks = dossier.lacks ?? [];
   const unread = unreadIn(snapshot, match);
   const facts = lacks.length ? {} : dossier.facts;
   const held = { portfolio: portfolio && { holdings: portfolio.holdings ?? [] } };
-  const { position } = positionFacts(
-    snapshot,
-    { ...held, ...(await ordersFor(store, snapshot, held)) },
-    facts,
-  );
-  const watched = {
-    last,
-    purchases: purchases.flatMap((one) => one ?? []),
-    position,
-    facts,
-    unreadSince,
-    fired,
-    match,
-  };
+  const orders = await ordersFor(store, snapshot, held);
+  const { position } = positionFacts(snapshot, { ...held, ...orders }, facts);
+  const watched = { last, purchases, position, facts, unreadSince, fired, match };
   // Earlier events are kept as they were written: their headlines may have left the feed.
   const earlier = entries.due.filter(({ kind }) => kind !== "first" || !last);
   await note.write({

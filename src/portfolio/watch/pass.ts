@@ -15,14 +15,14 @@ interface PassOptions extends WatchTerms {
   council: Council;
   concurrency?: number;
   webhook?: string;
-  send: typeof fetch;
+
   onWarning?(message: string): void;
   /** The listings whose notices the webhook has refused. They are tried again even once they leave the list. */
   unposted: Set<string>;
 }
 
 /** A listing after its check. */
-interface Listing {
+interface Checked {
   ticker: string;
   note?: WatchNote;
   isDue?: boolean;
@@ -45,7 +45,7 @@ export class Pass {
   async *over(tickers: readonly string[], obstacle?: Error): AsyncGenerator<WatchResult> {
     const { council, engine, run, concurrency, unposted } = this.options;
     const pool = new Pool({ concurrency, signal: run.signal });
-    const waiting: Listing[] = [];
+    const waiting: Checked[] = [];
     try {
       const checks = pool.map(tickers, (ticker, signal) => this.check(ticker, signal, obstacle));
       for await (const listing of checks) waiting.push(listing);
@@ -53,14 +53,14 @@ export class Pass {
       const unchecked = waiting.flatMap(({ ticker, error }) =>
         error && mayPass({ ticker, error }) ? [ticker] : [],
       );
-      while (waiting[0] && !waiting[0].isDue) yield* this.deliver(waiting.shift() as Listing);
+      while (waiting[0] && !waiting[0].isDue) yield* this.deliver(waiting.shift() as Checked);
       try {
         const batch = analyzeTogether(engineOf(council), [...due.keys()], { ...run, concurrency }, unchecked);
         for await (const result of batch) {
           const error =
             "analysis" in result && (await outageBehind(engine.store, result.analysis).catch(asError));
-          Object.assign(due.get(result.ticker) as Listing, error ? { error } : result, { isDue: false });
-          while (waiting[0] && !waiting[0].isDue) yield* this.deliver(waiting.shift() as Listing);
+          Object.assign(due.get(result.ticker) as Checked, error ? { error } : result, { isDue: false });
+          while (waiting[0] && !waiting[0].isDue) yield* this.deliver(waiting.shift() as Checked);
         }
       } catch (error) {
         // A wrong key or a spent budget ends the watch, but not before the alerts are out.
@@ -88,7 +88,7 @@ export class Pass {
     if (this.open.delete(note)) await note.close();
   }
 
-  private async check(typed: string, signal: AbortSignal, obstacle?: Error): Promise<Listing> {
+  private async check(typed: string, signal: AbortSignal, obstacle?: Error): Promise<Checked> {
     const ticker = parseTicker(typed);
     const note = await this.openNote(ticker);
     if (!note) return { ticker };
@@ -107,7 +107,7 @@ export class Pass {
     }
   }
 
-  private async *deliver({ ticker, note, ...outcome }: Listing): AsyncGenerator<WatchResult> {
+  private async *deliver({ ticker, note, ...outcome }: Checked): AsyncGenerator<WatchResult> {
     const result = resultOf(ticker, note, outcome);
     const hasWebhook = this.options.webhook !== undefined;
     // Worked out first, since the reader may change what it is given.
@@ -134,13 +134,14 @@ export class Pass {
   }
 
   private async post(ticker: string, note: WatchNote): Promise<void> {
-    const { webhook, send, run, onWarning, unposted } = this.options;
+    const { council, webhook, run, onWarning, unposted } = this.options;
     if (webhook === undefined) return;
     unposted.add(ticker);
+    const sending = { fetch: engineOf(council).options.fetch ?? fetch, signal: run.signal };
     for (const notice of note.entries.unsent) {
       const refusal = this.isWebhookDown
         ? { cause: "it is not answering", answered: false }
-        : await postNotice(webhook, asOfToday(notice), { fetch: send, signal: run.signal });
+        : await postNotice(webhook, asOfToday(notice), sending);
       if (refusal) {
         this.isWebhookDown = !refusal.answered;
         if (run.signal?.aborted) return;

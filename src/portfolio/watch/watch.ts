@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { type Council, engineOf } from "../../council.js";
-import { asError, CouncilError, parseInput } from "../../domain/errors.js";
+import { asError, parseInput, refuseOption } from "../../domain/errors.js";
 import { type Portfolio, portfolioSchema } from "../../domain/mandate.js";
 import { mergePolicies, policySchema } from "../../domain/policy/policy.js";
 import { nameTokensOf } from "../../domain/press/names.js";
@@ -56,43 +56,22 @@ const optionsSchema = runOptionsSchema.omit({ asOf: true }).extend({
 export async function* watch(
   council: Council,
   tickers: WatchList,
-  {
-    match = [],
-    webhook,
-    everySeconds,
-    concurrency,
-    onWarning,
-    onPass,
-    portfolio: account,
-    ...run
-  }: WatchOptions = {},
+  options: WatchOptions = {},
 ): AsyncGenerator<WatchResult> {
+  const { match = [], webhook, everySeconds, concurrency, onWarning, onPass, ...given } = options;
+  const { portfolio: account, ...run } = given;
   const engine = engineOf(council);
-  const { options } = engine;
+
   const { store } = engine.within(run.scope);
-  if (!store)
-    throw new CouncilError(
-      "BAD_OPTION",
-      "Watching needs a store to remember what it has seen: give the council one.",
-    );
+  if (!store) refuseOption("Watching needs a store to remember what it has seen: give the council one.");
   let listed = typeof tickers === "function" ? [] : distinctTickers(tickers);
   let portfolio = typeof account === "function" ? undefined : account;
   const { signal, callbacks: _callbacks, tags: _tags, metadata: _metadata, ...terms } = run;
   parseInput(optionsSchema, { ...terms, portfolio, match, everySeconds }, "option");
   parseInput(policySchema, mergePolicies(engine.policy, terms.policy), "policy");
   if (webhook !== undefined) checkWebhook(webhook);
-  const send = options.fetch ?? fetch;
   const unposted = new Set<string>();
-  const fixed = {
-    council,
-    engine: { ...engine, store },
-    match,
-    concurrency,
-    webhook,
-    send,
-    onWarning,
-    unposted,
-  };
+  const fixed = { council, engine: { ...engine, store }, match, concurrency, webhook, onWarning, unposted };
 
   /** Reads the portfolio and the list again. What cannot be read stays as it was, and is good for checks alone. */
   async function reread(): Promise<void> {

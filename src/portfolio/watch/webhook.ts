@@ -1,4 +1,4 @@
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import { HttpFailure } from "../../http/failure.js";
 import { postingJson, type SendOptions, send } from "../../http/send.js";
 import type { Notice } from "./notice.js";
@@ -9,10 +9,7 @@ const TIMEOUT_SECONDS = 10;
 export function checkWebhook(url: string, name = "The webhook"): void {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (parsed && /^https?:$/.test(parsed.protocol) && !parsed.username && !parsed.password) return;
-  throw new CouncilError(
-    "BAD_OPTION",
-    `${name} must be an http:// or https:// URL, with no user name or password before the host.`,
-  );
+  refuseOption(`${name} must be an http:// or https:// URL, with no user name or password before the host.`);
 }
 
 /** Why a post was not accepted. */
@@ -25,12 +22,8 @@ export interface Refusal {
 /** Posts to an address that may be a secret, and gives the refusal if there was one. */
 export async function postWebhook(url: string, options: SendOptions): Promise<Refusal | undefined> {
   try {
-    const { ok, status } = await send(url, {
-      method: "POST",
-      ...options,
-      timeoutMs: TIMEOUT_SECONDS * 1000,
-      statusOnly: true,
-    });
+    const request = { method: "POST", ...options, timeoutMs: TIMEOUT_SECONDS * 1000, statusOnly: true };
+    const { ok, status } = await send(url, request);
     if (ok) return undefined;
     const redirect = status >= 300 && status < 400 ? ", a redirect, which is not followed" : "";
     return { cause: `it answered ${status}${redirect}`, answered: true };
@@ -48,8 +41,6 @@ export function postNotice(
   options: { fetch?: typeof fetch; signal?: AbortSignal },
 ): Promise<Refusal | undefined> {
   // Slack reads `text`, and Discord `content`.
-  return postWebhook(url, {
-    ...postingJson({ ...notice, content: notice.text, allowed_mentions: { parse: [] } }),
-    ...options,
-  });
+  const body = postingJson({ ...notice, content: notice.text, allowed_mentions: { parse: [] } });
+  return postWebhook(url, { ...body, ...options });
 }

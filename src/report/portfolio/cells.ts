@@ -10,7 +10,7 @@ import type { Cell, Span } from "../document.js";
 
 export const SMALL_PRINT = `stock-council ${ENGINE_VERSION} · research, not investment advice`;
 
-export function figure(value: number | null | undefined, unit: string): Cell {
+export function figureCell(value: number | null | undefined, unit: string): Cell {
   return typeof value === "number" ? formatValue({ value, unit }) : null;
 }
 
@@ -44,13 +44,6 @@ export function orderOf({ order, instrument }: Verdict): string {
     : "none";
 }
 
-/** The contrarian's warnings, each under its listing. */
-function warningsIn(results: readonly (Verdict | Unjudged)[]): string[] {
-  return results.flatMap((one) =>
-    "id" in one && one.contrarian ? `Contrarian on ${one.instrument.symbol}. ${one.contrarian}` : [],
-  );
-}
-
 /** What a reader of many results must know first: that they are fictional, past, degraded, or warned against. */
 export function noticesOf(
   results: readonly { origin: Origin; asOf: string }[],
@@ -66,7 +59,9 @@ export function noticesOf(
       `As of ${first.asOf}: a past view, on the data that was public then. Not for trading today.`,
     degraded.length > 0 &&
       `Degraded: ${listOf(degraded)} could not be checked, for want of data or of a model's answer, so there is no verdict or order.`,
-    ...warningsIn(verdicts),
+    ...verdicts.flatMap(({ instrument, contrarian }) =>
+      contrarian ? `Contrarian on ${instrument.symbol}. ${contrarian}` : [],
+    ),
   ].filter((notice) => notice !== false);
 }
 

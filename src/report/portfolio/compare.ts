@@ -4,10 +4,18 @@ import { formatNumber, formatValue } from "../../domain/format.js";
 import { listOf } from "../../domain/text.js";
 import { COMPARED, type Comparison, type ComparisonRow } from "../../portfolio/compare.js";
 import { dotted, list, section, table } from "../blocks.js";
-import type { Cell, Document, Table } from "../document.js";
-import { right } from "../document.js";
-import { actionOf, figure, noticesOf, orderOf, ranked, reasonFor, SMALL_PRINT, sizedFor } from "./cells.js";
-import { csvWithWarnings, VERDICT_FIELDS, verdictFields } from "./verdicts.js";
+import { type Cell, type Document, right, type Table } from "../document.js";
+import {
+  actionOf,
+  figureCell,
+  noticesOf,
+  orderOf,
+  ranked,
+  reasonFor,
+  SMALL_PRINT,
+  sizedFor,
+} from "./cells.js";
+import { csvOf, failureRow, VERDICT_TITLES, verdictRow } from "./verdicts.js";
 
 /** More than this many side by side do not fit a terminal or a page. */
 const ACROSS = 4;
@@ -27,10 +35,8 @@ function amountRow(label: string, amounts: readonly (number | null | undefined)[
   const least = Math.min(...amounts.map((amount) => Math.abs(amount || Infinity)));
   const [scale, word] = SCALES.find(([size]) => least >= size && least < Infinity) ?? [1, ""];
   const shown = (amount: number): string => formatNumber(amount, Math.abs(amount) < 1 ? 4 : 2);
-  return [
-    label + word,
-    ...amounts.map((amount) => (typeof amount === "number" ? shown(amount / scale) : null)),
-  ];
+  const cells = amounts.map((amount) => (typeof amount === "number" ? shown(amount / scale) : null));
+  return [label + word, ...cells];
 }
 
 function sideBySide(rows: readonly ComparisonRow[], comparison: Comparison): Table {
@@ -44,7 +50,7 @@ function sideBySide(rows: readonly ComparisonRow[], comparison: Comparison): Tab
     return [amountRow(`${first.label}, ${first.unit}`, amounts)];
   });
   const [start] = comparison.performance.dates;
-  const returns = rows.map((row) => figure(returnOf(row, comparison), "fraction"));
+  const returns = rows.map((row) => figureCell(returnOf(row, comparison), "fraction"));
   return table(
     ["", ...rows.map(({ instrument }) => right(instrument.symbol))],
     start ? [...facts, [`Price return in ${comparison.currency} since ${start}`, ...returns]] : facts,
@@ -56,10 +62,9 @@ export function comparisonDocument(comparison: Comparison): Document {
   const groups = Array.from({ length: Math.ceil(rows.length / ACROSS) }, (_, at) =>
     rows.slice(at * ACROSS, (at + 1) * ACROSS),
   );
+  const symbols = rows.map(({ instrument }) => instrument.symbol);
   return {
-    title: rows.length
-      ? `${listOf(rows.map(({ instrument }) => instrument.symbol))} compared`
-      : "Nothing to compare",
+    title: rows.length ? `${listOf(symbols)} compared` : "Nothing to compare",
     subtitle: dotted(`Amounts in ${currency}`, rows[0]?.asOf),
     notices: noticesOf(rows, rows),
     sections: [
@@ -69,8 +74,8 @@ export function comparisonDocument(comparison: Comparison): Document {
           ["Listing", "Action", "Merits", "Conviction", right("Score"), right("Upside"), "Order"],
           rows.map((row) => [
             ...[ranked(row.rank, row.instrument), actionOf(row)],
-            ...[row.merits, row.conviction, figure(row.score, "number")],
-            ...[figure(row.upside, "fraction"), orderOf(row)],
+            ...[row.merits, row.conviction, figureCell(row.score, "number")],
+            ...[figureCell(row.upside, "fraction"), orderOf(row)],
           ]),
         ),
         list(
@@ -94,18 +99,13 @@ export function comparisonDocument(comparison: Comparison): Document {
 export function comparisonCsv(comparison: Comparison): string {
   const { currency, rows, failures } = comparison;
   const lead = ["rank", "symbol", "reason", "name", "asOf", "score"];
-  return csvWithWarnings(
-    [...lead, ...Object.keys(VERDICT_FIELDS), "currency", ...COMPARED, "priceReturn"],
-    [
-      ...rows.map((row) => [
-        ...[row.rank, row.instrument.symbol, row.reason, row.instrument.name, row.asOf, row.score],
-        ...verdictFields(row),
-        currency,
-        ...COMPARED.map((id) => numberOf(row.facts, id)),
-        returnOf(row, comparison),
-      ]),
-      ...failures.map(({ ticker, reason }) => [null, ticker, reason]),
-    ],
-    rows,
-  );
+  const judged = rows.map((row) => ({
+    ...verdictRow(row),
+    ...Object.fromEntries(COMPARED.map((id) => [id, numberOf(row.facts, id)])),
+    rank: row.rank,
+    currency,
+    priceReturn: returnOf(row, comparison),
+  }));
+  const titles = [...lead, ...VERDICT_TITLES, "currency", ...COMPARED, "priceReturn"];
+  return csvOf(titles, [...judged, ...failures.map(failureRow)], rows);
 }

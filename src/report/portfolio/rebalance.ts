@@ -3,12 +3,12 @@ import { counted, formatNumber } from "../../domain/format.js";
 import { spaced } from "../../domain/spelling.js";
 import type { RebalanceOrder } from "../../portfolio/rebalance/orders.js";
 import type { Rebalancing } from "../../portfolio/rebalance.js";
+import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
 import { fixed, spendOf, ticketPrice } from "../analysis/wording.js";
 import { dotted, list, section, table, tickerLink } from "../blocks.js";
-import type { Cell, Document, Table } from "../document.js";
-import { right } from "../document.js";
-import { actionOf, boardLotCell, figure, noticesOf, reasonFor, SMALL_PRINT } from "./cells.js";
-import { csvWithWarnings } from "./verdicts.js";
+import { type Cell, type Document, right, type Table } from "../document.js";
+import { actionOf, boardLotCell, figureCell, noticesOf, reasonFor, SMALL_PRINT } from "./cells.js";
+import { csvOf } from "./verdicts.js";
 
 /** Every digit, so that a column adds up as it is shown. */
 const amountsIn =
@@ -33,23 +33,15 @@ function orderTable({ orders, currency }: Rebalancing): Table {
       .map((price) => price && ticketPrice(price, order.instrument).value),
     ...[amount(order.value), amount(order.costs), spaced(order.limitedBy)],
   ];
-  return table(
-    [
-      "Order",
-      right("Shares"),
-      "Type",
-      ...[...prices.map(([title]) => title), `Value, ${currency}`, `Costs, ${currency}`].map(right),
-      "Limited by",
-    ],
-    orders.map(row),
-  );
+  const figures = [...prices.map(([title]) => title), `Value, ${currency}`, `Costs, ${currency}`].map(right);
+  return table(["Order", right("Shares"), "Type", ...figures, "Limited by"], orders.map(row));
 }
 
 function accountTable({ positions, before, after, costs, currency, verdicts }: Rebalancing): Table {
   const amount = amountsIn(currency);
   const values = (from: number, to: number): Cell[] => [
-    ...[amount(from), before.total > 0 ? figure(from / before.total, "fraction") : null],
-    ...[amount(to), after.total > 0 ? figure(to / after.total, "fraction") : null],
+    ...[amount(from), before.total > 0 ? figureCell(from / before.total, "fraction") : null],
+    ...[amount(to), after.total > 0 ? figureCell(to / after.total, "fraction") : null],
   ];
   const bySymbol = new Map(verdicts.map((verdict) => [verdict.instrument.symbol, verdict]));
   return table(
@@ -72,6 +64,18 @@ function accountTable({ positions, before, after, costs, currency, verdicts }: R
   );
 }
 
+const leftOutText = ({ symbol, side, reason }: Rebalancing["leftOut"][number]): string =>
+  `The ${side === "buy" ? "purchase" : "sale"} of ${symbol}. ${reason}`;
+
+const verdictText = ({ instrument, action, account, reason }: Verdict): string =>
+  `${instrument.symbol}${account.heldShares ? "" : " (not held)"}, ${action}: ${reason}`;
+
+const keptText = (kept: Unjudged): string =>
+  kept.code === "NOT_A_SHARE" ? `${kept.ticker} is not a company's share.` : reasonFor(kept);
+
+const unroundedText = ({ instrument }: RebalanceOrder): string =>
+  `The board lot of ${instrument.symbol} is not known: round its order down to whole lots.`;
+
 export function rebalancingDocument(result: Rebalancing): Document {
   const { currency, orders, leftOut, overCap, verdicts, unreviewed, unpriced, failures, gaps, usage } =
     result;
@@ -79,7 +83,7 @@ export function rebalancingDocument(result: Rebalancing): Document {
   const counts = Object.entries({ sale: sales, purchase: orders.length - sales }).filter(
     ([, count]) => count,
   );
-  const unrounded = orders.filter((order) => order.unrounded).map(({ instrument }) => instrument.symbol);
+
   return {
     title: "Rebalance",
     subtitle: dotted(
@@ -95,51 +99,21 @@ export function rebalancingDocument(result: Rebalancing): Document {
     ],
     sections: [
       section("Orders", orderTable(result)),
-      section(
-        "Left out",
-        list([
-          ...leftOut.map(
-            ({ symbol, side, reason }) =>
-              `The ${side === "buy" ? "purchase" : "sale"} of ${symbol}. ${reason}`,
-          ),
-          ...failures.map(reasonFor),
-        ]),
-      ),
+      section("Left out", list([...leftOut.map(leftOutText), ...failures.map(reasonFor)])),
       section("The account", accountTable(result)),
-      section(
-        "Why",
-        list(
-          verdicts.map(
-            ({ instrument, action, account, reason }) =>
-              `${instrument.symbol}${account.heldShares ? "" : " (not held)"}, ${action}: ${reason}`,
-          ),
-        ),
-      ),
+      section("Why", list(verdicts.map(verdictText))),
       section("Above a cap already, so not added to", list(overCap)),
-      section(
-        "Kept without a review",
-        list(
-          unreviewed.map(({ code, ...one }) =>
-            code === "NOT_A_SHARE" ? `${one.ticker} is not a company's share.` : reasonFor(one),
-          ),
-        ),
-      ),
+      section("Kept without a review", list(unreviewed.map(keptText))),
       section("Not priced", list(unpriced.map(reasonFor))),
-      section(
-        "Notes",
-        list([
-          ...gaps,
-          ...unrounded.map(
-            (symbol) => `The board lot of ${symbol} is not known: round its order down to whole lots.`,
-          ),
-        ]),
-      ),
+      section("Notes", list([...gaps, ...orders.filter(({ unrounded }) => unrounded).map(unroundedText)])),
     ],
     footer: [dotted(usage.calls && spendOf(usage), SMALL_PRINT)],
   };
 }
 
-const FIELDS = [
+const ORDER_TITLES = [
+  "symbol",
+  "name",
   "side",
   "shares",
   "type",
@@ -148,21 +122,20 @@ const FIELDS = [
   "target",
   "value",
   "costs",
-  "lossAtStop",
-  "limitedBy",
-  "analysis",
-] as const;
+];
+const NOTE_TITLES = ["lossAtStop", "limitedBy", "analysis", "priceCurrency", "currency", "boardLot"];
 
 /** The orders, and then each listing that could not be checked, with no side. Prices are in `priceCurrency`, and amounts in `currency`. */
-export function rebalancingCsv({
-  orders,
-  currency,
-  verdicts,
-  unreviewed,
-  unpriced,
-  failures,
-}: Rebalancing): string {
-  const titles = ["symbol", "name", ...FIELDS, "priceCurrency", "currency", "boardLot", "notChecked"];
+export function rebalancingCsv(result: Rebalancing): string {
+  const { orders, currency, verdicts, unreviewed, unpriced, failures } = result;
+  const ordered = orders.map(({ instrument, ...order }) => ({
+    ...order,
+    symbol: instrument.symbol,
+    name: instrument.name,
+    priceCurrency: instrument.currency,
+    currency,
+    boardLot: boardLotCell(instrument),
+  }));
   const unchecked = [
     ...verdicts.flatMap(({ instrument, lacks, reason }) =>
       lacks ? { ticker: instrument.symbol, reason } : [],
@@ -170,21 +143,6 @@ export function rebalancingCsv({
     ...unreviewed.filter(({ code }) => code !== "NOT_A_SHARE"),
     ...unpriced,
     ...failures,
-  ];
-  return csvWithWarnings(
-    titles,
-    [
-      ...orders.map(({ instrument, ...order }) => [
-        instrument.symbol,
-        instrument.name,
-        ...FIELDS.map((field) => order[field]),
-        instrument.currency,
-        currency,
-        boardLotCell(instrument),
-        null,
-      ]),
-      ...unchecked.map(({ ticker, reason }) => [ticker, ...titles.slice(2).map(() => null), reason]),
-    ],
-    verdicts,
-  );
+  ].map(({ ticker, reason }) => ({ symbol: ticker, notChecked: reason }));
+  return csvOf([...ORDER_TITLES, ...NOTE_TITLES, "notChecked"], [...ordered, ...unchecked], verdicts);
 }

@@ -4,28 +4,27 @@ import type { Screening, ScreenRow } from "../../portfolio/screen.js";
 import type { Verdict } from "../../portfolio/verdict.js";
 import { NO_OPINIONS, signalSpan } from "../analysis/schools.js";
 import { aside, cards, dotted, list, section, table, tickerLink } from "../blocks.js";
-import type { Cell, Document } from "../document.js";
-import { right } from "../document.js";
-import { figure, noticesOf, ranked, reasonFor, SMALL_PRINT, sizedFor } from "./cells.js";
-import { csvWithWarnings, VERDICT_FIELDS, verdictFields, verdictTable } from "./verdicts.js";
+import { type Cell, type Document, right } from "../document.js";
+import { figureCell, noticesOf, ranked, reasonFor, SMALL_PRINT, sizedFor } from "./cells.js";
+import { csvOf, failureRow, VERDICT_TITLES, verdictRow, verdictTable } from "./verdicts.js";
 
-const whyOut = ({ fellOut }: ScreenRow): string =>
+const whyOut = (fellOut: ScreenRow["fellOut"]): string =>
   fellOut.map(({ criterion, reason }) => `${criterion}: ${reason}`).join(" ");
 
 const passedRow = (row: ScreenRow, index: number): Cell[] => [
   ranked(index + 1, row),
-  figure(row.score, "number"),
-  figure(row.upside, "fraction"),
-  figure(row.underlyingPe, "multiple"),
-  figure(row.roe, "fraction"),
-  figure(row.revenueGrowth, "fraction"),
-  figure(row.marketValueUsd, "USD"),
+  figureCell(row.score, "number"),
+  figureCell(row.upside, "fraction"),
+  figureCell(row.underlyingPe, "multiple"),
+  figureCell(row.roe, "fraction"),
+  figureCell(row.revenueGrowth, "fraction"),
+  figureCell(row.marketValueUsd, "USD"),
 ];
 
 const standingRow = ({ standing, passed, ...row }: ScreenRow, index: number): Cell[] => [
   ranked(index + 1, row),
   standing && signalSpan(standing.signal),
-  figure(standing?.fit, "number"),
+  figureCell(standing?.fit, "number"),
   passed ? "passes" : "falls out",
   standing?.detail,
 ];
@@ -38,8 +37,16 @@ export function screeningDocument(
   const passed = rows.filter((row) => row.passed);
   const fellOut = rows
     .filter((row) => !row.passed)
-    .map((row) => [tickerLink(row.symbol), figure(row.score, "number"), whyOut(row)]);
+    .map((row) => [tickerLink(row.symbol), figureCell(row.score, "number"), whyOut(row.fellOut)]);
   const figures = ["Score", "Upside", "Underlying P/E", "ROE", "Revenue growth", "Market value"].map(right);
+  const standings = table(
+    ["Listing", "Signal", right("Fit"), "Thesis", "Why"],
+    by ? rows.map(standingRow) : [],
+  );
+  const byThesis = [
+    section("Passed", table(["Listing", ...figures], passed.map(passedRow))),
+    section("Fell out", cards(["Ticker", right("Score"), "Why"], fellOut)),
+  ];
   return {
     title: `Screen of ${counted(rows.length + failures.length, "listing")}${by ? `, ranked by ${spaced(by)}` : ""}`,
     subtitle: dotted(
@@ -50,18 +57,7 @@ export function screeningDocument(
     ),
     notices: noticesOf(rows, verdicts),
     sections: [
-      ...(by
-        ? [
-            section(
-              "Ranking",
-              table(["Listing", "Signal", right("Fit"), "Thesis", "Why"], rows.map(standingRow)),
-              aside(NO_OPINIONS),
-            ),
-          ]
-        : [
-            section("Passed", table(["Listing", ...figures], passed.map(passedRow))),
-            section("Fell out", cards(["Ticker", right("Score"), "Why"], fellOut)),
-          ]),
+      ...(by ? [section("Ranking", standings, aside(NO_OPINIONS))] : byThesis),
       section("Not screened", list(failures.map(reasonFor))),
       section("The council on the best", verdictTable(verdicts)),
     ],
@@ -69,14 +65,8 @@ export function screeningDocument(
   };
 }
 
-const FIELDS = [
-  "symbol",
-  "name",
-  "country",
-  "sector",
-  "asOf",
-  "passed",
-  "score",
+const LISTING_TITLES = ["rank", "symbol", "name", "country", "sector", "asOf", "passed", "score"];
+const FIGURE_TITLES = [
   "pe",
   "roe",
   "revenueGrowth",
@@ -84,28 +74,19 @@ const FIELDS = [
   "turnoverUsd",
   "underlyingPe",
   "upside",
-] as const;
+];
 
 export function screeningCsv({ by, rows, failures }: Screening, verdicts: readonly Verdict[] = []): string {
-  const bySymbol = new Map(verdicts.map((verdict) => [verdict.instrument.symbol, verdict]));
-  return csvWithWarnings(
-    [
-      "rank",
-      ...FIELDS,
-      "reason",
-      ...(by ? ["signal", "fit"] : []),
-      ...(verdicts.length ? Object.keys(VERDICT_FIELDS) : []),
-    ],
-    [
-      ...rows.map((row, index) => [
-        index + 1,
-        ...FIELDS.map((field) => row[field]),
-        whyOut(row),
-        ...(row.standing ? [row.standing.signal, row.standing.fit] : []),
-        ...verdictFields(bySymbol.get(row.symbol)),
-      ]),
-      ...failures.map(({ ticker, reason }) => [null, ticker, ...FIELDS.slice(1).map(() => null), reason]),
-    ],
-    verdicts,
-  );
+  const judged = new Map(verdicts.map((verdict) => [verdict.instrument.symbol, verdictRow(verdict)]));
+  const screened = rows.map(({ fellOut, standing, ...row }, index) => ({
+    ...judged.get(row.symbol),
+    ...row,
+    rank: index + 1,
+    reason: whyOut(fellOut),
+    signal: standing?.signal,
+    fit: standing?.fit,
+  }));
+  const extra = [...(by ? ["signal", "fit"] : []), ...(verdicts.length ? VERDICT_TITLES : [])];
+  const titles = [...LISTING_TITLES, ...FIGURE_TITLES, "reason", ...extra];
+  return csvOf(titles, [...screened, ...failures.map(failureRow)], verdicts);
 }

@@ -2,9 +2,8 @@ import type { Unjudged, Verdict } from "../../portfolio/verdict.js";
 import { amountOf } from "../analysis/wording.js";
 import { table, tickerLink } from "../blocks.js";
 import { toCsv } from "../csv.js";
-import type { Cell, Table } from "../document.js";
-import { right } from "../document.js";
-import { actionOf, boardLotCell, figure, orderOf } from "./cells.js";
+import { type Cell, right, type Table } from "../document.js";
+import { actionOf, boardLotCell, figureCell, orderOf } from "./cells.js";
 
 /** One line for each analysis of a batch. */
 export function verdictTable(results: readonly (Verdict | Unjudged)[]): Table {
@@ -15,7 +14,7 @@ export function verdictTable(results: readonly (Verdict | Unjudged)[]): Table {
     const { instrument, intent, conviction, score, order, account } = result;
     return [
       tickerLink(instrument.symbol),
-      ...[actionOf(result), intent, conviction, figure(score, "number"), orderOf(result)],
+      ...[actionOf(result), intent, conviction, figureCell(score, "number"), orderOf(result)],
       order && amountOf(order.shares * order.entry * (account.fxRate ?? 0), account.currency),
     ];
   });
@@ -26,7 +25,7 @@ export function verdictTable(results: readonly (Verdict | Unjudged)[]): Table {
 }
 
 /** A verdict's fields in a spreadsheet, by title. */
-export const VERDICT_FIELDS: Readonly<Record<string, (verdict: Verdict) => Cell>> = {
+const VERDICT_FIELDS: Readonly<Record<string, (verdict: Verdict) => Cell>> = {
   action: ({ action }) => action,
   intent: ({ intent }) => intent,
   conviction: ({ conviction }) => conviction,
@@ -42,38 +41,42 @@ export const VERDICT_FIELDS: Readonly<Record<string, (verdict: Verdict) => Cell>
   id: ({ id }) => id,
   boardLot: ({ instrument }) => boardLotCell(instrument),
 };
+export const VERDICT_TITLES = Object.keys(VERDICT_FIELDS);
 
-export const verdictFields = (verdict: Verdict | undefined): Cell[] =>
-  Object.values(VERDICT_FIELDS).map((field) => verdict && field(verdict));
+/** A row of a spreadsheet, by title. A cell that it lacks is empty. */
+type CsvRow = Readonly<Record<string, Cell | boolean>>;
+
+export function verdictRow(verdict: Verdict): CsvRow {
+  const { instrument, asOf, score, reason } = verdict;
+  const fields = Object.entries(VERDICT_FIELDS).map(([title, field]) => [title, field(verdict)]);
+  return {
+    symbol: instrument.symbol,
+    name: instrument.name,
+    asOf,
+    score,
+    reason,
+    ...Object.fromEntries(fields),
+  };
+}
+
+export const failureRow = ({ ticker, reason }: Unjudged): CsvRow => ({ symbol: ticker, reason });
 
 /** A spreadsheet with a `symbol` column. Where the contrarian warned against a verdict, a last column says so. */
-export function csvWithWarnings(
+export function csvOf(
   titles: readonly string[],
-  rows: Parameters<typeof toCsv>[1],
-  verdicts: readonly (Verdict | Unjudged)[],
+  rows: readonly CsvRow[],
+  verdicts: readonly Verdict[],
 ): string {
-  const warnings = new Map<unknown, string>(
-    verdicts.flatMap((one) =>
-      "id" in one && one.contrarian ? [[one.instrument.symbol, one.contrarian]] : [],
-    ),
-  );
-  if (!warnings.size) return toCsv(titles, rows);
-  const warned = rows.map((row) => [
-    ...titles.map((_, at) => row[at]),
-    warnings.get(row[titles.indexOf("symbol")]),
-  ]);
-  return toCsv([...titles, "contrarian"], warned);
+  const warned = verdicts.filter(({ contrarian }) => contrarian);
+  const warnings = new Map<unknown, Cell>(warned.map((one) => [one.instrument.symbol, one.contrarian]));
+  const cells = rows.map((row) => [...titles.map((title) => row[title]), warnings.get(row.symbol)]);
+  return toCsv(warnings.size ? [...titles, "contrarian"] : titles, cells);
 }
 
 export function verdictsCsv(results: readonly (Verdict | Unjudged)[]): string {
-  const rows = results.map((result) => {
-    if ("ticker" in result) return [result.ticker, null, null, null, result.reason];
-    const { instrument, asOf, score, reason } = result;
-    return [instrument.symbol, instrument.name, asOf, score, reason, ...verdictFields(result)];
-  });
-  return csvWithWarnings(
-    ["symbol", "name", "asOf", "score", "reason", ...Object.keys(VERDICT_FIELDS)],
-    rows,
-    results,
+  return csvOf(
+    ["symbol", "name", "asOf", "score", "reason", ...VERDICT_TITLES],
+    results.map((result) => ("ticker" in result ? failureRow(result) : verdictRow(result))),
+    results.filter((result) => "id" in result),
   );
 }

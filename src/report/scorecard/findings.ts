@@ -1,13 +1,13 @@
 import { counted } from "../../domain/format.js";
-import type { AddedValue } from "../../domain/outcomes/added-value.js";
 import type { Group } from "../../domain/outcomes/groups.js";
 import { MIN_PERIODS, sideOf } from "../../domain/outcomes/intervals.js";
 import { MIN_CASES } from "../../domain/outcomes/sample.js";
+import type { AddedValue } from "../../domain/outcomes/track-record.js";
 import { spaced } from "../../domain/spelling.js";
 import { listOf } from "../../domain/text.js";
 import { dotted } from "../blocks.js";
 import type { Text, Tone } from "../document.js";
-import { share, signed, withRange } from "./wording.js";
+import { signed, wholePercent, withRange } from "./wording.js";
 
 const finding = (lead: string, tone: Tone | undefined, rest: string): Text => [
   { text: lead, tone, style: "strong" },
@@ -41,13 +41,9 @@ export function madeBy({ lineUp, versions, decisions, from, to }: Group): string
 
 function councilFinding({ council: { cases, tooSmall, hitRate, baseline } }: Group): Text {
   const sample = `${counted(cases, "independent BUY or SELL call")} ${cases === 1 ? "has" : "have"} matured`;
-  if (tooSmall || !baseline)
-    return finding(
-      "The sample is too small.",
-      "warn",
-      `${sample}, and it takes ${MIN_CASES} to say anything.`,
-    );
-  const figures = `${sample}, and ${withRange(hitRate, share)} were right. Always saying ${baseline.action} was right on ${share(baseline.hitRate)}.`;
+  const needed = `${sample}, and it takes ${MIN_CASES} to say anything.`;
+  if (tooSmall || !baseline) return finding("The sample is too small.", "warn", needed);
+  const figures = `${sample}, and ${withRange(hitRate, wholePercent)} were right. Always saying ${baseline.action} was right on ${wholePercent(baseline.hitRate)}.`;
   const side = sideOf(hitRate, baseline.hitRate);
   if (side === "above") return finding("Right more often than the baseline.", "good", figures);
   if (side === "below") return finding("Right less often than the baseline.", "bad", figures);

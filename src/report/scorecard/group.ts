@@ -5,10 +5,17 @@ import type { TrackRecord } from "../../domain/outcomes/track-record.js";
 import { spaced } from "../../domain/spelling.js";
 import { capitalised } from "../../domain/text.js";
 import { aside, list, section, table } from "../blocks.js";
-import type { BarChart, Cell, Figure, Section, Table, Tone } from "../document.js";
-import { right } from "../document.js";
+import {
+  type BarChart,
+  type Cell,
+  type Figure,
+  right,
+  type Section,
+  type Table,
+  type Tone,
+} from "../document.js";
 import { findingsOf, madeBy } from "./findings.js";
-import { decimal, rangeOf, share, signed, withRange } from "./wording.js";
+import { decimal, rangeOf, signed, wholePercent, withRange } from "./wording.js";
 
 type Caller = TrackRecord & { name: string };
 
@@ -46,8 +53,8 @@ function headline({ cases, hitRate, baseline, meanExcess, rankCorrelation }: Tra
   if (!baseline) return [];
   return [
     { label: "Cases", value: String(cases), note: "independent" },
-    ...figure("Hit rate", hitRate, share),
-    { label: "Baseline", value: share(baseline.hitRate), note: `always ${baseline.action}` },
+    ...figure("Hit rate", hitRate, wholePercent),
+    { label: "Baseline", value: wholePercent(baseline.hitRate), note: `always ${baseline.action}` },
     ...figure("Mean excess", meanExcess, signed),
     ...figure("Rank correlation", rankCorrelation, decimal),
   ];
@@ -63,8 +70,8 @@ function resultsTable(callers: readonly Caller[]): Table {
     ["BUY and SELL calls", ...["Cases", "Hit rate", "Baseline", "Mean excess"].map(right)],
     callers.flatMap(({ name, cases, hitRate, baseline, meanExcess }) => {
       if (!baseline) return [];
-      const hits = cell(hitRate, share, cases, baseline.hitRate);
-      return [[name, cases, hits, share(baseline.hitRate), cell(meanExcess, signed, cases)]];
+      const hits = cell(hitRate, wholePercent, cases, baseline.hitRate);
+      return [[name, cases, hits, wholePercent(baseline.hitRate), cell(meanExcess, signed, cases)]];
     }),
   );
 }
@@ -83,37 +90,35 @@ function mixTable(callers: readonly Caller[]): Table {
   );
 }
 
+const modelCells = ({
+  addedValue,
+  changedStance,
+  runs,
+}: NonNullable<Group["seats"][number]["model"]>): Cell[] => [
+  `${addedValue.compared - addedValue.agreed} of ${addedValue.compared}`,
+  cell(addedValue.meanGain, signed, addedValue.cases),
+  `${changedStance} of ${runs}`,
+];
+
 /** Each school and then its members. With a model, what it added where it differed from the tests. */
 function schoolsTable({ seats }: Group): Table {
   const voters = seats.filter(({ seat }) => isVoter(seat));
   const judged = voters.some(({ model }) => model);
-  const titles = [
-    "Cases",
-    "Hit rate",
-    "Rank correlation",
-    ...(judged ? ["Differed from twin", "Gain over twin", "Changed the stance"] : []),
-  ];
+  const added = judged ? ["Differed from twin", "Gain over twin", "Changed the stance"] : [];
+  const rows = voters.map(({ seat, record, model }): Cell[] => {
+    const { cases, hitRate, baseline, rankCorrelation, rankedCases } = record;
+    const name = capitalised(spaced(seat.replace(/^\w+\./, "")));
+    return [
+      seat.startsWith("school.") ? { text: `${name} school`, style: "strong" } : name,
+      cases,
+      cell(hitRate, wholePercent, cases, baseline?.hitRate),
+      cell(rankCorrelation, decimal, rankedCases),
+      ...(model ? modelCells(model) : []),
+    ];
+  });
   return table(
-    ["Schools and members", ...titles.map(right)],
-    voters.map(({ seat, record: { cases, hitRate, baseline, rankCorrelation, rankedCases }, model }) => {
-      const name = capitalised(spaced(seat.replace(/^\w+\./, "")));
-      const added = model?.addedValue;
-      return [
-        seat.startsWith("school.") ? { text: `${name} school`, style: "strong" } : name,
-        ...[
-          cases,
-          cell(hitRate, share, cases, baseline?.hitRate),
-          cell(rankCorrelation, decimal, rankedCases),
-        ],
-        ...(model && added
-          ? [
-              `${added.compared - added.agreed} of ${added.compared}`,
-              cell(added.meanGain, signed, added.cases),
-              `${model.changedStance} of ${model.runs}`,
-            ]
-          : []),
-      ];
-    }),
+    ["Schools and members", ...["Cases", "Hit rate", "Rank correlation", ...added].map(right)],
+    rows,
   );
 }
 
@@ -127,7 +132,7 @@ function convictionTable(callers: readonly Caller[]): Table {
           at ? "" : name,
           conviction,
           cases,
-          { text: withRange(hitRate, share) ?? "", tone: cases < MIN_CASES ? "muted" : undefined },
+          { text: withRange(hitRate, wholePercent) ?? "", tone: cases < MIN_CASES ? "muted" : undefined },
           cell(meanExcess, signed, cases),
         ]),
     ),
@@ -165,7 +170,8 @@ export function groupSection(
 ): Section {
   const callers = callersOf(group);
   const [hitChart, rankChart] = drawn ? charts(callers) : [];
-  const blocks: Section["blocks"] = [
+  return section(
+    `Group ${number}: ${ORIGINS[group.origin]}, ${group.horizonDays}-day horizon`,
     aside(madeBy(group)),
     list([...findingsOf(group), ...(weights ? [weights] : [])]),
     drawn && { type: "figures", figures: headline(group.council) },
@@ -175,6 +181,5 @@ export function groupSection(
     mixTable(callers),
     convictionTable(callers),
     schoolsTable(group),
-  ];
-  return section(`Group ${number}: ${ORIGINS[group.origin]}, ${group.horizonDays}-day horizon`, ...blocks);
+  );
 }

@@ -3,7 +3,7 @@ import type { Estimate } from "../../domain/outcomes/intervals.js";
 import type { Weighting } from "../../domain/outcomes/weighting.js";
 import { spaced } from "../../domain/spelling.js";
 
-export const share = (fraction: number): string => `${formatNumber(fraction * 100, 0)}%`;
+export const wholePercent = (fraction: number): string => `${formatNumber(fraction * 100, 0)}%`;
 
 export const signed = (fraction: number): string => `${fraction > 0 ? "+" : ""}${formatPercent(fraction)}`;
 

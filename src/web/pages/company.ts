@@ -8,7 +8,7 @@ import { frameOf } from "../../report/analysis/frame.js";
 import { levelsOf } from "../../report/analysis/price.js";
 import { paragraph, section, table } from "../../report/blocks.js";
 import { type Cell, type Document, type LineChart, right, type Table } from "../../report/document.js";
-import { figure } from "../../report/portfolio/cells.js";
+import { figureCell } from "../../report/portfolio/cells.js";
 import { addressOf, withQuery } from "../addresses.js";
 import { companyText, dayText, verdictSpan } from "../cells.js";
 import type { Web } from "../desk.js";
@@ -28,8 +28,8 @@ const FIGURES = ["Close", "Score", "Upside"].map(right);
 
 const figuresOf = ({ close, currency, score, upside }: Glance): Cell[] => [
   formatMoney(close, currency),
-  figure(score, "number"),
-  figure(upside, "fraction"),
+  figureCell(score, "number"),
+  figureCell(upside, "fraction"),
 ];
 
 /** A line for each company's latest run. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { judgeOf } from "../../../src/domain/outcomes/evidence.js";
 import { student } from "../../../src/domain/outcomes/intervals.js";
 import { lessonsOf } from "../../../src/domain/outcomes/lessons.js";
+import { judgeOf } from "../../../src/domain/outcomes/sample.js";
 import { scorecardOf } from "../../../src/domain/outcomes/scorecard.js";
 import { weightingOf } from "../../../src/domain/outcomes/weighting.js";
 import { aHistory, aLineUp, aScored } from "./fixtures.js";

@@ -5,10 +5,10 @@ import { outcomeKey } from "../../../src/domain/contracts/store.js";
 import { addDays } from "../../../src/domain/dates.js";
 import { forecastOf } from "../../../src/domain/outcomes/forecast.js";
 import { scorecardSchema } from "../../../src/domain/outcomes/scorecard.js";
+import { weightingOf } from "../../../src/domain/outcomes/weighting.js";
 import { backtest } from "../../../src/evaluation/backtest/backtest.js";
 import { score } from "../../../src/evaluation/score/score.js";
-import { analystWeighting, analystWeights, weightingFor } from "../../../src/evaluation/score/weights.js";
-import { storedWeighting } from "../../../src/evaluation/score/weights-note.js";
+import { analystWeights, storedWeighting, weightingFor } from "../../../src/evaluation/score/weights.js";
 import { aCouncil, aRecord } from "../../support/analysis.js";
 import { copyOf, storeWith } from "../../support/records.js";
 import { cli } from "../../support/replay.js";
@@ -277,7 +277,7 @@ describe("weights", () => {
         .council,
     );
     expect(await storedWeights(store, lineUp)).toBeUndefined();
-    expect(analystWeighting(scorecard, lineUp).reason).toContain("the longest has 25");
+    expect(weightingOf(scorecard, lineUp).reason).toContain("the longest has 25");
   });
 });
 
