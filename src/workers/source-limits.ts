@@ -1,5 +1,8 @@
 import type { Http, HttpRequest, Query, Source } from "../domain/contracts/source.js";
 
+/** These take no query, and no job asks them. */
+const LOOK_UPS: readonly PropertyKey[] = ["search", "listings", "screener"];
+
 function divided(http: Http, workers: () => number): Http {
   const share = (request: HttpRequest): HttpRequest =>
     request.perMinute ? { ...request, perMinute: request.perMinute / workers() } : request;
@@ -16,7 +19,7 @@ export function withShareOfLimits(source: Source, workers: () => number): Source
   return new Proxy(Object.create(source), {
     get(_, name) {
       const member: unknown = Reflect.get(_, name);
-      if (typeof member !== "function" || name === "search" || name === "screener") return member;
+      if (typeof member !== "function" || LOOK_UPS.includes(name)) return member;
       return (query: Query) => member.call(source, { ...query, http: divided(query.http, workers) });
     },
   });
