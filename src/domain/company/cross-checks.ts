@@ -17,6 +17,7 @@ interface Contradiction {
 const LABELS = { pe: "P/E", pb: "P/B", ps: "P/S" } as const;
 /** Dilution, hybrid capital and moving exchange rates explain differences up to this factor. */
 const TOLERANCE = 1.35;
+const ISSUE = 0.1;
 const NEAR_MARGIN = 0.05;
 
 const multiple = (value: number): string => formatValue({ value, unit: "multiple" });
@@ -74,6 +75,9 @@ function againstVendor(
   const scales = subject.minorUnits ? [1, 100, 0.01] : [1];
   // A vendor's EPS may leave out discontinued operations.
   const values = [ours, (name === "pe" && measures.underlyingPe) || ours].map(({ value }) => value);
+  // After an issue of shares, its EPS is on the year's average count, and ours on today's.
+  if (name === "pe" && (measures.shareGrowth?.value ?? 0) > ISSUE)
+    values.push(subject.close / (ours.period.figures.dilutedEps ?? Number.NaN));
   if (scales.some((scale) => values.some((value) => agree(value * scale, theirs, TOLERANCE)))) return [];
   return [contradiction(name, `${said} ${multiple(theirs)}`)];
 }

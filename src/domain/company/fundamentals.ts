@@ -23,10 +23,13 @@ function pegOf({ underlyingPe: pe, epsGrowth }: Measures): Measure | undefined {
   return { value: pe.value / (epsGrowth.value * 100), period: pe.period };
 }
 
-/** A vendor's cash can hold investments that the balance sheet, and so the table of years, shows apart. */
-function noteWiderCash({ history }: Financials, { netDebt }: Measures): void {
-  if (!netDebt?.period.vendor) return;
-  const { day, currency, source, figures } = netDebt.period;
+/** Net cash may leave out far larger investments, and a vendor's may hold some that the table of years shows apart. */
+function noteCash({ history }: Financials, { netDebt }: Measures): void {
+  if (!netDebt) return;
+  const { day, currency, source, figures, vendor } = netDebt.period;
+  if (netDebt.value < 0 && (figures.investments ?? 0) > (figures.cash ?? 0))
+    netDebt.note = "before its long-term investments, which are larger";
+  if (!vendor) return;
   const stated = history.find(
     (one) => !one.vendor && one.currency === currency && Math.abs(one.day - day) <= SAME_PERIOD_DAYS,
   )?.figures.cash;
@@ -52,7 +55,7 @@ export function readFundamentals(financials: Financials): Reading {
   for (const name of found.flatMap(({ name, along }) => [name, ...along])) measures[name] = undefined;
   const unpaid = readDividend(financials, measures);
   measures.peg = pegOf(measures);
-  noteWiderCash(financials, measures);
+  noteCash(financials, measures);
   const leap = profitLeap(financials, measures);
   if (leap) measures.epsGrowth = undefined;
   const meaningless = keepMeaningful(financials.kind, measures);

@@ -52,7 +52,7 @@ const BALANCES = new Set<string>([
 ] satisfies LineItem[]);
 
 /** A quarter that has none of these does not give the line. */
-const OCCASIONAL = ["unusualItems", "discontinuedIncome"] as const;
+const OCCASIONAL = ["unusualItems", "otherGains", "discontinuedIncome"] as const;
 
 /** One source ends a year on the last Saturday of a month, and another on its last day. */
 export const SAME_PERIOD_DAYS = 10;

@@ -18,6 +18,7 @@ const INCOME_STATEMENT: LineItem[] = [
   "tax",
   "netIncome",
   "unusualItems",
+  "otherGains",
   "discontinuedIncome",
   "dilutedEps",
 ];

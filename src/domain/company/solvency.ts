@@ -89,9 +89,9 @@ export function cashBurn(company: CompanyFigures): Check {
   const period = company.measures.freeCashFlow?.period;
   const released =
     (period?.figures.workingCapitalChange ?? 0) > 0
-      ? ", not counting the working capital that it released"
+      ? " and without the working capital that it released"
       : "";
-  const detail = `It had ${burning ? "negative " : ""}free cash flow${ofAmount(company, "freeCashFlow")} in the year to ${period?.end}${released}.`;
+  const detail = `It had ${burning ? "negative " : ""}free cash flow${ofAmount(company, "freeCashFlow")} in the year to ${period?.end}, after interest and leases${released}.`;
   return checkResult(named, burning ? "fail" : "pass", detail, "freeCashFlow");
 }
 

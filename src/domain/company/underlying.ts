@@ -5,8 +5,6 @@ import { agree, type CompanyData } from "./subject.js";
 
 /** Nearly every year has some small disposal. Under this share of the profit, it is left in. */
 const MATERIAL = 0.05;
-/** The most that gains on spare cash come to in a year. */
-const CASH_RETURN = 0.05;
 /** Twelve months that end this soon after others have at least a quarter in common with them. */
 const OVERLAP_DAYS = 285;
 
@@ -16,25 +14,31 @@ function unusualOf({ unusualItems = 0, pretaxIncome, revenue, operatingIncome = 
   return impossible && operatingIncome >= 0 ? 0 : unusualItems;
 }
 
-/** Gains on securities are no one-offs where they are a financial company's trade, or what any company's cash earns every year. */
-function recurs({ figures, source }: Period, history: readonly Period[], kind: Kind): boolean {
-  const share = (lines: Lines): number => unusualOf(lines) / (lines.revenue ?? Number.NaN);
-  const shares = history.flatMap((one) =>
-    one.year && one.source === source && one.figures.revenue ? share(one.figures) : [],
+/** The unusual items that do not recur. */
+function oneOffItems(period: Period, history: readonly Period[], kind: Kind): number {
+  const { figures, source, day } = period;
+  const years = history.filter((one) => one.year && one.source === source && one.figures.revenue);
+  const unusual = unusualOf(figures);
+  if (years.length < 3) return unusual;
+  if (isFinancial(kind)) {
+    // Selling securities and loans is its trade, if it has such gains in most years.
+    const share = (lines: Lines): number => unusualOf(lines) / (lines.revenue ?? Number.NaN);
+    return share(figures) <= 2 * (median(years.map((one) => share(one.figures))) ?? 0) ? 0 : unusual;
+  }
+  // Any company's spare cash brings gains, of a like size from year to year.
+  const { otherGains = 0 } = figures;
+  const recurs = years.some(
+    (one) => Math.abs(one.day - day) > OVERLAP_DAYS && otherGains <= 3 * (one.figures.otherGains ?? 0),
   );
-  const usual = median(shares) ?? 0;
-  const onCash = unusualOf(figures) <= (figures.cash ?? 0) * CASH_RETURN;
-  const steady = isFinancial(kind) || (onCash && shares.every((one) => agree(one, usual, 2)));
-  return shares.length >= 3 && steady && share(figures) <= 2 * usual;
+  return recurs ? unusual - otherGains : unusual;
 }
 
 /** The gains after tax, by what a sentence calls them. No charge is added back: a lender's bad loans are among them. */
 function gainsOf(period: Period, history: readonly Period[], kind: Kind): Record<string, number> {
   const { netIncome = 0, pretaxIncome = 0, tax = 0, discontinuedIncome = 0 } = period.figures;
   const taxRate = pretaxIncome > 0 ? clamp(tax / pretaxIncome, 0, 0.4) : 0;
-  const unusual = recurs(period, history, kind) ? 0 : unusualOf(period.figures);
   return {
-    "disposals or other unusual items": unusual * (1 - taxRate),
+    "disposals or other unusual items": oneOffItems(period, history, kind) * (1 - taxRate),
     "discontinued operations": discontinuedIncome,
     "a tax credit": netIncome > 0 ? -tax : 0,
   };
@@ -44,7 +48,7 @@ function gainsOf(period: Period, history: readonly Period[], kind: Kind): Record
 function withGain(figures: Lines & { netIncome: number }, gain: number): number {
   const { netIncome, pretaxIncome = Number.NaN, tax = 0, discontinuedIncome, minorities } = figures;
   const afterTax = pretaxIncome - tax;
-  return !minorities && !discontinuedIncome && gain > 0 && agree(afterTax - netIncome, gain, 1.35)
+  return !minorities && !discontinuedIncome && gain > 0 && agree(afterTax - netIncome, gain, 1.5)
     ? afterTax
     : netIncome;
 }

@@ -93,7 +93,7 @@ export function orderBlocks(analysis: Analysis): Block[] {
   const loss =
     order.lossAtStop === null
       ? ""
-      : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital). `;
+      : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital), costs included. `;
   const range = valueRangeOf(analysis.facts);
   const items = [
     range && order.target !== null && order.target < range.low

@@ -69,9 +69,9 @@ const MAY_BE_ZERO = new Set<Line>([
 
 const typesOf = (lines: Record<string, string[]>, spans: string[]): string[] =>
   Object.values(lines).flatMap((names) => names.flatMap((name) => spans.map((span) => span + name)));
-const NORMALISED = "NormalizedIncome";
+const [SPECIAL, PLANT_SOLD] = ["SpecialIncomeCharges", "GainLossOnSaleOfPPE"];
 const TYPES = [
-  ...typesOf({ ...FLOWS, normalised: [NORMALISED] }, Object.keys(SPANS)),
+  ...typesOf({ ...FLOWS, parts: [SPECIAL, PLANT_SOLD] }, Object.keys(SPANS)),
   ...new Set(typesOf(BALANCES, ["annual", "quarterly"])),
 ].join(",");
 
@@ -123,9 +123,11 @@ function statementOf({ span, periodEnd, points }: Column, sharesAsOf: string): S
   for (const { line, code, value } of found) {
     if (code === currency || COUNTS.has(line)) figures[line] = OUTFLOWS.has(line) ? Math.abs(value) : value;
   }
-  // Yahoo lists some years' treasury income as unusual, and then leaves it in its own normalised profit.
-  const normalised = points.get(NORMALISED)?.reportedValue.raw ?? Number.NaN;
-  if (figures.unusualItems && normalised === figures.netIncome) figures.unusualItems = 0;
+  const raw = (name: string): number => points.get(name)?.reportedValue.raw ?? 0;
+  // Some years' total leaves out a gain on plant, which the cash flow statement still takes off the profit.
+  if (!figures.unusualItems && raw(PLANT_SOLD) < 0) figures.unusualItems = -raw(PLANT_SOLD);
+  const other = (figures.unusualItems ?? 0) - raw(SPECIAL);
+  if (other > 0) figures.otherGains = other;
   return [{ source, periodEnd, span, currency, sharesAsOf, figures }];
 }
 

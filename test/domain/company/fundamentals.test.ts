@@ -336,7 +336,7 @@ describe("a vendor's figures", () => {
     const { reasons } = assess({
       metrics: [vendor({ totals: { netIncome: 100 }, eps: 1.5, ratios: { pe: 6.67 } })],
     });
-    expect(reasons).toContain("the sources disagree on its earnings a share");
+    expect(reasons).toContain("its P/E could not be confirmed");
   });
 
   it("are ignored when their period has not ended", () => {
@@ -446,6 +446,25 @@ it("does not take a health insurer for the life insurer that it is filed as", ()
     }).value("revenueGrowth");
   expect([insurer("It sells health insurance."), insurer("It sells life and health insurance.")]).toEqual([
     0.25,
+    undefined,
+  ]);
+});
+
+it("gives the P/E on today's shares after an issue, though the vendor's is on the year's average", () => {
+  const { value } = assess({
+    statements: [
+      year("2023-12-31", { sharesOutstanding: 60, dilutedShares: 60 }),
+      year("2024-12-31", { dilutedShares: 70, dilutedEps: 1.43 }),
+    ],
+    metrics: [vendor({ ratios: { pe: 7 } })],
+  });
+  expect(value("pe")).toBe(10);
+});
+
+it("says when net cash leaves out larger investments", () => {
+  const caveat = (investments) => withFigures({ debt: 10, investments }).facts["fundamentals.netDebt"].caveat;
+  expect([caveat(400), caveat(20)]).toEqual([
+    "before its long-term investments, which are larger",
     undefined,
   ]);
 });

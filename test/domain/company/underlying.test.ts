@@ -99,12 +99,12 @@ describe("a percentage of a small base", () => {
   });
 });
 
-it("keeps in the gains that spare cash brings every year", () => {
-  const gainOn = (cash) =>
+it("keeps in the gains on securities that come every year, and takes out one that stands alone", () => {
+  const gainAfter = (earlier) =>
     assess({
-      statements: [2022, 2023, 2024].map((end) =>
-        year(`${end}-12-31`, { pretaxIncome: 100, tax: 0, unusualItems: 10, cash }),
+      statements: [earlier, earlier, 10].map((gain, at) =>
+        year(`${2022 + at}-12-31`, { pretaxIncome: 100, tax: 0, unusualItems: gain, otherGains: gain }),
       ),
     }).value("oneOffGain");
-  expect([gainOn(300), gainOn(50)]).toEqual([undefined, 10]);
+  expect([gainAfter(8), gainAfter(0)]).toEqual([undefined, 10]);
 });

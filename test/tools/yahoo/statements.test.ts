@@ -49,14 +49,22 @@ describe("Yahoo's statements", () => {
     ]);
   });
 
-  it("have unusual items only where Yahoo's normalised profit leaves them out", () => {
-    const unusual = (normalised) =>
-      parse({
+  it("part the special items from other gains, and find a gain on plant that the total lacks", () => {
+    const items = (total, special, plant) => {
+      const { unusualItems, otherGains } = parse({
         annualNetIncome: [point(100)],
-        annualTotalUnusualItems: [point(40)],
-        annualNormalizedIncome: [point(normalised)],
-      })[0].figures.unusualItems;
-    expect([unusual(70), unusual(100)]).toEqual([40, 0]);
+        annualTotalUnusualItems: [point(total)],
+        annualSpecialIncomeCharges: [point(special)],
+        annualGainLossOnSaleOfPPE: [point(plant)],
+      })[0].figures;
+      return [unusualItems, otherGains];
+    };
+    expect([items(40, 30, -30), items(40, 40, 0), items(0, 0, -25), items(0, 0, 5)]).toEqual([
+      [40, 10],
+      [40, undefined],
+      [25, 25],
+      [0, undefined],
+    ]);
   });
 
   it("keep a true zero and drop a false one", () => {

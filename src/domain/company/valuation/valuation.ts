@@ -79,7 +79,7 @@ export function valuationFacts({ financials, measures }: CompanyFigures, terms: 
   if (!business || !rate) return none("its latest revenue, profit or book value is not known");
   const { kind, currency, now, years, source } = business;
   if ((measures.underlyingIncome?.value ?? 0) > 0 && !measures.underlyingPe)
-    return none("the sources disagree on its earnings a share");
+    return none("its P/E could not be confirmed");
   // Growth is measured in the statements' currency, so the rate must be that currency's too.
   const riskFree = riskFreeOn(asOf, currency, terms);
   if (!riskFree)
