@@ -10,7 +10,7 @@ import { addDays } from "../src/domain/dates.js";
 import type { AnalysisRecord } from "../src/domain/record/record.js";
 import { median, seededRandom } from "../src/domain/statistics.js";
 import { seal } from "../src/graph/conclude.js";
-import { createMemory } from "../src/memory/memory.js";
+import { createMemory } from "../src/memory/recall/memory.js";
 import { openStore } from "../src/memory/store.js";
 import { demoSource } from "../src/tools/demo.js";
 

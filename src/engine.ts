@@ -8,7 +8,7 @@ import type { RunContext } from "./graph/context.js";
 import { changesOf, checkMembers, readChanges, recordOf } from "./graph/own-seats.js";
 import { createRunner, type RunRequest, type RunResult } from "./graph/run.js";
 import { scopesOf } from "./graph/scopes.js";
-import { createMemory } from "./memory/memory.js";
+import { createMemory } from "./memory/recall/memory.js";
 import { createModels } from "./models/models.js";
 import { ADDED_ANALYSTS } from "./nodes/analysts/index.js";
 import { seatOf } from "./nodes/analysts/seat.js";

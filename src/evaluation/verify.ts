@@ -7,8 +7,7 @@ import { type AnalysisRecord, recordHash, type StoredRecord } from "../domain/re
 import { upgrade } from "../domain/record/upgrade.js";
 import { plainText } from "../domain/text.js";
 import { ENGINE_VERSION, RELEASES } from "../domain/version.js";
-import { digestOf } from "../memory/digest.js";
-import { unlessDamaged } from "../memory/integrity.js";
+import { digestOf, unlessDamaged } from "../memory/integrity.js";
 import { findId } from "../memory/lookup.js";
 import { listingOf } from "../memory/summary.js";
 import { type RecordedStep, stepsOf } from "./recompute.js";

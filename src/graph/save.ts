@@ -21,7 +21,7 @@ async function save({ within }: Pick<RunContext, "within">, record: AnalysisReco
   } catch (error) {
     throw error instanceof UnsavedError ? error : new UnsavedError(record, messageOf(error));
   }
-  await memory?.remember(record.analysis);
+  await memory?.remember();
   return record.analysis;
 }
 

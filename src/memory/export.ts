@@ -2,8 +2,7 @@ import type { Store } from "../domain/contracts/store.js";
 import { CouncilError } from "../domain/errors.js";
 import type { AnalysisRecord } from "../domain/record/record.js";
 import { plainText } from "../domain/text.js";
-import { digestOf, digestOfNotes } from "./digest.js";
-import { isIntact, unlessDamaged } from "./integrity.js";
+import { digestOf, digestOfNotes, isIntact, unlessDamaged } from "./integrity.js";
 
 function closingLine(records: number, hashes: readonly string[], notes: [string, string][]): string {
   return `${JSON.stringify({ formatVersion: 1, records, digest: digestOf(hashes), notes: digestOfNotes(notes) })}\n`;

@@ -7,8 +7,7 @@ import { isNestedTooDeep, TOO_DEEP } from "../domain/nesting.js";
 import { recordHash, type StoredRecord } from "../domain/record/record.js";
 import { analysisSchema } from "../domain/record/upgrade.js";
 import { listOf, plainText } from "../domain/text.js";
-import { digestOf, digestOfNotes } from "./digest.js";
-import { isIntact } from "./integrity.js";
+import { digestOf, digestOfNotes, isIntact } from "./integrity.js";
 import { journalOf, rivalJournals } from "./journal.js";
 import { type Chunks, numberedLines } from "./lines.js";
 

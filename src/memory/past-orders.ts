@@ -1,5 +1,6 @@
 import { portfolioRowsOf } from "../domain/account/valuation.js";
 import type { Store } from "../domain/contracts/store.js";
+import { compareDays } from "../domain/dates.js";
 import type { Mandate } from "../domain/mandate.js";
 import { hasOwnExits } from "../domain/position/lots.js";
 import { ordersBehind } from "../domain/position/match.js";
@@ -29,7 +30,7 @@ export async function pastOrdersIn(
     const order = isKnown && !analysis.book && pastOrderOf(analysis);
     if (order) orders.push(order);
   }
-  return orders.sort((a, b) => a.asOf.localeCompare(b.asOf));
+  return orders.sort((a, b) => compareDays(a.asOf, b.asOf));
 }
 
 /** The part of a mandate that says which of our orders a holding may have come from. */

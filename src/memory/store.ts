@@ -1,5 +1,5 @@
 import type { Store } from "../domain/contracts/store.js";
-import { CouncilError } from "../domain/errors.js";
+import { refuseOption } from "../domain/errors.js";
 
 /**
  * Opens a store, and makes or upgrades its tables.
@@ -13,17 +13,13 @@ import { CouncilError } from "../domain/errors.js";
 export async function openStore(location: string): Promise<Store> {
   const isPostgres = /^postgres(ql)?:\/\//i.test(location);
   // Another kind of URL, or a "host=… password=…" string, must not become the name of a file.
-  if (!isPostgres && (typeof location !== "string" || /^\s*$|:\/\/|^file:|\bpassword=|\0/i.test(location))) {
-    throw new CouncilError(
-      "BAD_OPTION",
-      'A store is the path of a SQLite file, ":memory:" or a postgres:// URL.',
-    );
-  }
+  if (!isPostgres && (typeof location !== "string" || /^\s*$|:\/\/|^file:|\bpassword=|\0/i.test(location)))
+    refuseOption('A store is the path of a SQLite file, ":memory:" or a postgres:// URL.');
   const [{ sqlStore }, connect] = await Promise.all([
-    import("./sql-store.js"),
+    import("./sql/sql-store.js"),
     isPostgres
-      ? import("./postgres.js").then((module) => module.connectPostgres)
-      : import("./sqlite.js").then((module) => module.connectSqlite),
+      ? import("./sql/postgres.js").then((module) => module.connectPostgres)
+      : import("./sql/sqlite.js").then((module) => module.connectSqlite),
   ]);
   return sqlStore(await connect(location));
 }

@@ -3,7 +3,7 @@ import { numberOf } from "../domain/facts.js";
 import type { StoredRecord } from "../domain/record/record.js";
 import { type Situation, situationOf } from "../domain/record/situation.js";
 
-export const SUMMARY_COLUMNS = [
+const SUMMARY_COLUMNS = [
   "id",
   "createdAt",
   "asOf",
@@ -19,29 +19,21 @@ export const SUMMARY_COLUMNS = [
   "close",
 ] as const satisfies readonly (keyof AnalysisSummary)[];
 
+/** Those columns alone. */
+export function summaryIn(row: AnalysisSummary): AnalysisSummary {
+  const fields = SUMMARY_COLUMNS.map((column) => [column, row[column]]);
+  return Object.fromEntries(fields);
+}
+
 /** The line of history that a store keeps beside a record, so that listing them unpacks none. */
 export function summaryOf(analysis: StoredRecord["analysis"]): AnalysisSummary {
-  const { id, createdAt, asOf, origin, status, instrument, decision, facts, chart } = analysis;
+  const { instrument, decision, facts, chart } = analysis;
   const { symbol, currency } = instrument;
   const { action, intent, conviction, horizonDays } = decision;
   // A database's text cannot hold a NUL or half of a surrogate pair.
   const name = instrument.name.replaceAll("\0", "").replace(/\p{Cs}/gu, "");
   const close = numberOf(facts, "market.close") ?? (chart.close.at(-1) as number);
-  return {
-    id,
-    createdAt,
-    asOf,
-    origin,
-    status,
-    symbol,
-    name,
-    currency,
-    action,
-    intent,
-    conviction,
-    horizonDays,
-    close,
-  };
+  return summaryIn({ ...analysis, symbol, name, currency, action, intent, conviction, horizonDays, close });
 }
 
 /** Every column that a store keeps beside a record: what history, reuse and recall go by. */

@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Store } from "../domain/contracts/store.js";
 import { refuseOption } from "../domain/errors.js";
-import { attemptOn } from "../memory/database.js";
 import { loadPackage } from "../memory/packages.js";
+import { attemptOn } from "../memory/sql/database.js";
 import { openStore } from "../memory/store.js";
 
 export const QUEUE_NAME = "stock-council";

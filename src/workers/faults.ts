@@ -1,5 +1,5 @@
 import { CouncilError, type ErrorCode, isInputError, messageOf } from "../domain/errors.js";
-import type { Attempt } from "../memory/database.js";
+import type { Attempt } from "../memory/sql/database.js";
 import { RunBudgetError } from "../models/budget.js";
 
 const REPEAT_MS = 30_000;

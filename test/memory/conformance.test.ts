@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { recordHash } from "../../src/domain/record/record.js";
 import { situationOf } from "../../src/domain/record/situation.js";
@@ -12,9 +13,24 @@ afterEach(() => vi.useRealTimers());
 const at = (day: number) => `2025-03-${String(day).padStart(2, "0")}T12:00:00.000Z`;
 const ids = (all) => all.map((one) => one.id);
 
-for (const { name, skip, locate, query } of [
-  { name: "SQLite", skip: false, locate: scratchFile, query: querySqlite },
-  { name: "Postgres", skip: !postgresUrl, locate: freshDatabase, query: queryPostgres },
+/** Permissions do not bind root, but SQLite never writes a file whose header has a later write version. */
+function lockedSqlite(path) {
+  querySqlite(path, "pragma wal_checkpoint(truncate)");
+  const copy = scratchFile();
+  writeFileSync(copy, readFileSync(path).fill(3, 18, 19));
+  return copy;
+}
+const lockedPostgres = (url) => `${url}?options=-c default_transaction_read_only=on`;
+
+for (const { name, skip, locate, query, locked } of [
+  { name: "SQLite", skip: false, locate: scratchFile, query: querySqlite, locked: lockedSqlite },
+  {
+    name: "Postgres",
+    skip: !postgresUrl,
+    locate: freshDatabase,
+    query: queryPostgres,
+    locked: lockedPostgres,
+  },
 ]) {
   describe.skipIf(skip)(`a store on ${name}`, () => {
     const open = async (...records) => storeWith(records, await locate());
@@ -191,6 +207,33 @@ for (const { name, skip, locate, query } of [
       const upgraded = await storeWith([], location);
       expect(await distances(upgraded, saved[2])).toEqual(fromUnknown);
       expect(await collect(upgraded.records())).toEqual(saved);
+    });
+
+    it.each([
+      [2, ["scope", "book"]],
+      [3, ["book"]],
+      [4, ["book"]],
+    ])("is read as it is in format %d, when it cannot be upgraded", async (format, lacking) => {
+      const location = await locate();
+      const run = (id, asOf, action) =>
+        copyOf(record, id, { asOf, decision: { ...record.analysis.decision, action } });
+      const saved = [run("a", "2025-03-01", "BUY"), run("b", "2025-03-02", "HOLD")];
+      await (await storeWith(saved, location)).close();
+      await query(location, `delete from council_migrations where version > ${format}`);
+      for (const index of "levels cases scope_by_time scope_by_symbol runs runs_by_day runs_by_book".split(
+        " ",
+      ))
+        await query(location, `drop index council_${index}`);
+      for (const column of lacking)
+        await query(location, `alter table council_analyses drop column ${column}`);
+
+      const store = await storeWith([], locked(location));
+      expect(await collect(store.records())).toEqual(saved);
+      expect((await store.runs.find({ limit: 9 })).found).toMatchObject([{ id: "b", book: "" }, { id: "a" }]);
+      expect([ids(await store.runs.latest()), ids(await store.runs.recent(1))]).toEqual([["b"], ["b"]]);
+      expect(await store.runs.changes("2025-03-01", 9)).toEqual([{ id: "b", previous: "a" }]);
+      expect(await store.scoped("ann").history()).toEqual([]);
+      await expect(store.save(run("c", "2025-03-03", "BUY"))).rejects.toMatchObject({ code: "STORE_FAILED" });
     });
 
     it("is refused when a newer release has written it", async () => {

@@ -4,7 +4,7 @@ import { ChromaClient } from "chromadb";
 import { describe, expect, it, vi } from "vitest";
 import { outcomeKey } from "../../src/domain/contracts/store.js";
 import { seededRandom } from "../../src/domain/statistics.js";
-import { createMemory } from "../../src/memory/memory.js";
+import { createMemory } from "../../src/memory/recall/memory.js";
 import { aCouncil, aRecord } from "../support/analysis.js";
 import { copyOf, querySqlite, scratchFile, sealed, storeWith } from "../support/records.js";
 import { chromaUrl, freshDatabase, postgresUrl } from "../support/services.js";

@@ -10,7 +10,7 @@ import { score } from "../../src/evaluation/score/score.js";
 import { verify } from "../../src/evaluation/verify.js";
 import { exportStore } from "../../src/memory/export.js";
 import { importStore } from "../../src/memory/import.js";
-import { createMemory } from "../../src/memory/memory.js";
+import { createMemory } from "../../src/memory/recall/memory.js";
 import { toHtml, toMarkdown, toText } from "../../src/report/reports.js";
 import { aCouncil } from "../support/analysis.js";
 import { collect, scratchFile, storeWith } from "../support/records.js";

@@ -1,5 +1,5 @@
 import { listOf, plainText } from "../../domain/text.js";
-import { chromaClient, parseChromaUrl } from "../../memory/chroma-client.js";
+import { chromaClient, parseChromaUrl } from "../../memory/recall/chroma.js";
 import { openStore } from "../../memory/store.js";
 import { checkModels } from "../../models/check.js";
 import { embedderFor } from "../../models/embedders.js";

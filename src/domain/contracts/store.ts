@@ -103,8 +103,8 @@ export interface Cases {
   /** In the order of saving, to which a save only ever appends, whichever process makes it. */
   list(offset: number, limit: number): Promise<Case[]>;
   get(id: string): Promise<(Case & AnalysisSummary) | undefined>;
-  /** The id of the listing's last analysis that passes the filter. */
-  previous(symbol: string, filter: Omit<CaseFilter, "except">): Promise<string | undefined>;
+  /** The listing's last analysis that passes the filter, if one does. */
+  previous(symbol: string, filter: Omit<CaseFilter, "except">): Promise<Pick<Case, "id" | "symbol">[]>;
   /** Nearest first, by the distance between `situationVector`s; then the later day, then the lower id. */
   nearest(situation: Situation, filter: CaseFilter, limit: number): Promise<Neighbour[]>;
   /** Those of an embedder's vectors that are kept, by the `ids` that they were kept under. */
@@ -165,8 +165,8 @@ export interface Memory {
     dossier: Dossier & { splits?: readonly Split[]; lessons?: LessonsWanted },
     signal?: AbortSignal,
   ): Promise<Findings>;
-  /** Indexes an analysis that the store has just saved. */
-  remember(analysis: Analysis): Promise<void>;
+  /** Indexes what the store has just saved. */
+  remember(): Promise<void>;
 }
 
 /** What followed a decision once its horizon had passed. */

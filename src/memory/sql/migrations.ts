@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
-import { CouncilError, messageOf } from "../domain/errors.js";
-import { ENGINE_VERSION } from "../domain/version.js";
+import { CouncilError, messageOf } from "../../domain/errors.js";
+import { ENGINE_VERSION } from "../../domain/version.js";
 import type { Database } from "./database.js";
 
 /** A migration's number is its place in this list, from 1. Once released, it is never edited. */
@@ -93,11 +93,8 @@ const MIGRATIONS: readonly ((types: Database["types"]) => string)[] = [
     create index council_runs_by_book on council_analyses (scope, symbol, book, "asOf")`,
 ];
 
-/** The last format without scopes. A store of it that cannot be written is read as it is. */
-export const UNSCOPED_FORMAT = 2;
-
-/** The last that does not say which runs are a book's. */
-export const BOOKLESS_FORMAT = 4;
+/** The columns that each format lacks, for those that can be read as they are when the store cannot be written. */
+const LACKING: Readonly<Record<number, string[]>> = { 2: ["scope", "book"], 3: ["book"], 4: ["book"] };
 
 async function versionOf({ db, findMigrations }: Database): Promise<number> {
   const { rows } = await sql.raw(findMigrations).execute(db);
@@ -113,8 +110,11 @@ async function versionOf({ db, findMigrations }: Database): Promise<number> {
   return version;
 }
 
-/** Brings a store up to this release, or refuses one from a later release before anything is written. Gives its format. */
-export async function migrate(database: Database): Promise<number> {
+/**
+ * Brings a store up to this release, or refuses one from a later release before anything is written.
+ * Gives the columns that it still lacks, if it cannot be written.
+ */
+export async function migrate(database: Database): Promise<string[]> {
   const found = await versionOf(database);
   await database.prepare?.();
   for (const [index, migration] of MIGRATIONS.entries()) {
@@ -126,10 +126,11 @@ export async function migrate(database: Database): Promise<number> {
         insert into council_migrations values (${version});
         ${migration(database.types)}`);
     } catch (error) {
-      if (version > UNSCOPED_FORMAT && /read-?only/i.test(messageOf(error))) return version - 1;
+      const lacking = LACKING[version - 1];
+      if (lacking && /read-?only/i.test(messageOf(error))) return lacking;
       // Of processes that race, one inserts the number and the others find the work done.
       if ((await versionOf(database)) < version) throw error;
     }
   }
-  return MIGRATIONS.length;
+  return [];
 }

@@ -1,30 +1,20 @@
 import { sql } from "kysely";
-import type { AnalysisSummary, Cache, HistoryFilter, Store } from "../domain/contracts/store.js";
-import { CouncilError } from "../domain/errors.js";
-import { plainText } from "../domain/text.js";
-import { type Database, runnersOf } from "./database.js";
+import type { AnalysisSummary, Cache, HistoryFilter, Store } from "../../domain/contracts/store.js";
+import { CouncilError } from "../../domain/errors.js";
+import { plainText } from "../../domain/text.js";
+import { summaryIn } from "../summary.js";
 import { analysisIn, asStored, isSound, type RecordRow, rowOf, storedIn, upgraded } from "./rows.js";
-import { SUMMARY_COLUMNS } from "./summary.js";
-import { analysesIn, outOfScope, type View } from "./view.js";
+import { refuseOutOfScope, type View } from "./view.js";
 
 const PAGE = 50;
 
-type Records = Omit<
+type Records = Pick<
   Store,
-  "scope" | "scoped" | "whole" | "runs" | "cases" | "cache" | "sharedCache" | "notes" | "pacer" | "close"
+  "save" | "get" | "inspect" | "ids" | "reusable" | "history" | "analyses" | "records"
 >;
 
-function summaryIn(row: RecordRow): AnalysisSummary {
-  const fields = SUMMARY_COLUMNS.map((column) => [column, row[column]]);
-  return Object.fromEntries(fields);
-}
-
 /** The analyses of a store, which are added to and never changed. */
-export function recordsIn(database: Database, view: View, cache: Cache): Records {
-  const { db, attempt } = database;
-  const { read } = runnersOf(database);
-  const table = analysesIn(database, view);
-
+export function recordsIn({ db, table, scope, attempt, read }: View, cache: Cache): Records {
   function matching({ symbol, ids, origins }: HistoryFilter): typeof table {
     if (ids?.length === 0 || origins?.length === 0) return table.where(sql.lit(false));
     let listed = symbol === undefined ? table : table.where("symbol", "=", symbol);
@@ -87,7 +77,7 @@ export function recordsIn(database: Database, view: View, cache: Cache): Records
       attempt("write to", async () => {
         const record = asStored(given);
         const row = rowOf(record);
-        if (view.scope && row.scope !== view.scope) throw outOfScope(`the record ${plainText(row.id)}`);
+        if (scope && row.scope !== scope) refuseOutOfScope(`the record ${plainText(row.id)}`);
         // One statement, so a kill leaves all of a record or none. Taking the next position, where a
         // sequence would hand them out ahead, means that no row ever appears before one already seen.
         const insert = db

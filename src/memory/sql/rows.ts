@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
-import type { Analysis } from "../domain/analysis.js";
-import type { Cache } from "../domain/contracts/store.js";
-import { CouncilError, hasCode } from "../domain/errors.js";
-import type { AnalysisRecord, StoredRecord } from "../domain/record/record.js";
-import { refuseLaterFormat, upgrade } from "../domain/record/upgrade.js";
-import { plainText } from "../domain/text.js";
+import type { Analysis } from "../../domain/analysis.js";
+import type { Cache } from "../../domain/contracts/store.js";
+import { CouncilError, hasCode } from "../../domain/errors.js";
+import type { AnalysisRecord, StoredRecord } from "../../domain/record/record.js";
+import { refuseLaterFormat, upgrade } from "../../domain/record/upgrade.js";
+import { plainText } from "../../domain/text.js";
+import { isIntact } from "../integrity.js";
+import { pack, unpack } from "../packing.js";
+import { LISTING_COLUMNS, listingOf } from "../summary.js";
 import { type Bytes, bufferOf, type Tables } from "./database.js";
-import { isIntact } from "./integrity.js";
-import { pack, unpack } from "./packing.js";
-import { LISTING_COLUMNS, listingOf } from "./summary.js";
 
 /** A record as its table holds it. */
 export type RecordRow = Omit<Tables["council_analyses"], "position">;
@@ -76,7 +76,7 @@ export async function isSound(row: RecordRow, cache: Cache, source?: StoredRecor
     if (!source && (await cache.get(key))) return true;
     const record = source ?? storedIn(row);
     const index = indexOf(record);
-    if (index.scope !== (row.scope ?? "")) return false;
+    if (index.scope !== row.scope) return false;
     if (!isIntact(record) || LISTING_COLUMNS.some((column) => index[column] !== row[column])) return false;
     await cache.set(key, "yes");
     return true;

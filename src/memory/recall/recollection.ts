@@ -4,13 +4,13 @@ import {
   type Cache,
   type MatureOutcome,
   outcomeKey,
-} from "../domain/contracts/store.js";
-import { formatMoney, formatPercent } from "../domain/format.js";
-import type { AnalysisRecord } from "../domain/record/record.js";
-import { type Situation, traitsOf } from "../domain/record/situation.js";
-import type { Split } from "../domain/snapshot/prices.js";
-import { listOf } from "../domain/text.js";
-import { summaryOf } from "./summary.js";
+} from "../../domain/contracts/store.js";
+import { formatMoney, formatPercent } from "../../domain/format.js";
+import type { AnalysisRecord } from "../../domain/record/record.js";
+import { type Situation, traitsOf } from "../../domain/record/situation.js";
+import type { Split } from "../../domain/snapshot/prices.js";
+import { listOf } from "../../domain/text.js";
+import { summaryOf } from "../summary.js";
 
 const outcomeSchema = z.object({
   maturedOn: z.iso.date(),

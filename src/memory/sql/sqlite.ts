@@ -11,9 +11,9 @@ import {
   SqliteQueryCompiler,
 } from "kysely";
 import type Sqlite from "libsql";
+import { loadPackage } from "../packages.js";
+import { makeFolderPrivate, makePrivate } from "../privacy.js";
 import { attemptOn, type Database, type Tables } from "./database.js";
-import { loadPackage } from "./packages.js";
-import { makeFolderPrivate, makePrivate } from "./privacy.js";
 import { CODES, failedWith, LOCK_WAIT_MS, SqliteFile } from "./sqlite-file.js";
 
 /** A model call waits no longer than this for its booking. Its own process still paces it. */

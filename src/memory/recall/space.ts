@@ -1,8 +1,9 @@
-import type { Cases } from "../domain/contracts/store.js";
-import { CouncilError } from "../domain/errors.js";
-import { hashOf } from "../domain/hash.js";
-import { describeSituation, type Situation, situationVector } from "../domain/record/situation.js";
-import type { Embedder } from "../options/council.js";
+import type { Cases } from "../../domain/contracts/store.js";
+import { CouncilError } from "../../domain/errors.js";
+import { hashOf } from "../../domain/hash.js";
+import { describeSituation, type Situation, situationVector } from "../../domain/record/situation.js";
+import { unlessAborted } from "../../domain/waiting.js";
+import type { Embedder } from "../../options/council.js";
 
 /** A way to place situations, so that similar ones lie close together. */
 export interface Space {
@@ -24,15 +25,13 @@ const MAX_NEW_TEXTS = 64;
 /** Each text is embedded once, and its vector kept in the store. */
 export function embedderSpace(embedder: Embedder, cases: Cases): Space {
   async function embed(text: string): Promise<Float32Array> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error("the embedder did not answer")), EMBED_TIMEOUT_MS);
-    });
     // A client's own error may quote its key, and this one ends up in a record.
     const asked = (async () => embedder.embedQuery(text))().catch((error) => {
       throw error instanceof CouncilError ? error : new Error("the embedder failed");
     });
-    const values = await Promise.race([asked, late]).finally(() => clearTimeout(timer));
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(new Error("the embedder did not answer")), EMBED_TIMEOUT_MS);
+    const values = await unlessAborted(asked, late.signal).finally(() => clearTimeout(timer));
     const length = Math.hypot(...values);
     if (!length || !Number.isFinite(length)) throw new Error("the embedder gave no vector");
     // At unit length, distance ranks as cosine similarity does.

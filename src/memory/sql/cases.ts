@@ -1,10 +1,10 @@
 import { type RawBuilder, sql } from "kysely";
 import { z } from "zod";
-import type { CaseFilter, Cases } from "../domain/contracts/store.js";
-import { type Situation, UNKNOWN_OFFSET } from "../domain/record/situation.js";
-import { bufferOf, type Database, runnersOf } from "./database.js";
-import { LEVEL_COLUMNS, LISTING_COLUMNS } from "./summary.js";
-import { analysesIn, type View } from "./view.js";
+import type { CaseFilter, Cases } from "../../domain/contracts/store.js";
+import { type Situation, UNKNOWN_OFFSET } from "../../domain/record/situation.js";
+import { LEVEL_COLUMNS, LISTING_COLUMNS } from "../summary.js";
+import { bufferOf } from "./database.js";
+import type { View } from "./view.js";
 
 const situationSchema = z.object({
   sector: z.string().nullable(),
@@ -34,11 +34,7 @@ function distanceFrom({ levels }: Situation): RawBuilder<number> {
 }
 
 /** The queries of recall. None of them unpacks a record. */
-export function casesIn(database: Database, view: View): Cases {
-  const { db, cacheDb, attempt } = database;
-  const { read, write } = runnersOf(database);
-  const table = analysesIn(database, view);
-
+export function casesIn({ db, cacheDb, table, scope, attempt, read, write }: View): Cases {
   function passing({ before, origins, exceptIds = [] }: Omit<CaseFilter, "except">): typeof table {
     const found = table
       .where("origin", "in", origins)
@@ -51,7 +47,7 @@ export function casesIn(database: Database, view: View): Cases {
     async storeId() {
       const identity = db.selectFrom("council_identity").select("id");
       const { id } = await attempt("read", () => identity.executeTakeFirstOrThrow());
-      return view.scope ? `${id} ${view.scope}` : id;
+      return scope ? `${id} ${scope}` : id;
     },
 
     async list(offset, limit) {
@@ -64,16 +60,16 @@ export function casesIn(database: Database, view: View): Cases {
       attempt("read", async () => {
         // The whole listing, since `verify` holds each column of it against the record.
         const row = await table
-          .select([...LISTING_COLUMNS, view.scopeColumn.as("scope")])
+          .select([...LISTING_COLUMNS, "scope"])
           .where("id", "=", id)
           .executeTakeFirst();
         return row && { ...row, situation: JSON.parse(row.situation) as Situation };
       }),
 
-    async previous(symbol, filter) {
-      const own = passing(filter).select("id").where("symbol", "=", symbol);
+    previous(symbol, filter) {
+      const own = passing(filter).select(["id", "symbol"]).where("symbol", "=", symbol);
       const latest = own.orderBy("asOf", "desc").orderBy("createdAt", "desc").orderBy("position", "desc");
-      return (await read(latest.limit(1)))[0]?.id;
+      return read(latest.limit(1));
     },
 
     nearest(situation, filter, limit) {

@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from "node:querystring";
 import { CompiledQuery, Kysely, PostgresDialect } from "kysely";
-import { CouncilError } from "../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
+import { loadPackage } from "../packages.js";
 import { attemptOn, type Database, type Tables } from "./database.js";
-import { loadPackage } from "./packages.js";
 
 /** Any number that no other application is likely to lock. */
 const MIGRATION_LOCK = 7_203_0700;
@@ -11,12 +11,10 @@ const COMMIT_TO_DISK =
   "select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'";
 
 export async function connectPostgres(location: string): Promise<Database> {
-  if (!URL.canParse(location.replace("@/", "@localhost/"))) {
-    throw new CouncilError(
-      "BAD_OPTION",
+  if (!URL.canParse(location.replace("@/", "@localhost/")))
+    refuseOption(
       "The store's URL is not valid. Write postgres://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode any #, / or ? in the password.",
     );
-  }
   const url = new URL(location.replace("@/", "@localhost/"));
   const secrets = [url.password, percentDecode(url.password), url.searchParams.get("password") ?? ""];
   // An @ further on means that an unescaped character cut the password, whose parts now pass for the address.

@@ -1,8 +1,8 @@
-import type { Cache, LessonsWanted } from "../domain/contracts/store.js";
-import type { Dossier } from "../domain/dossier.js";
-import { textOf } from "../domain/facts.js";
-import { formatNumber } from "../domain/format.js";
-import { councilLessonsSchema, type Lesson, lessonSubjectOf } from "../domain/outcomes/lessons.js";
+import type { Cache, LessonsWanted } from "../../domain/contracts/store.js";
+import type { Dossier } from "../../domain/dossier.js";
+import { textOf } from "../../domain/facts.js";
+import { formatNumber } from "../../domain/format.js";
+import { councilLessonsSchema, type Lesson, lessonSubjectOf } from "../../domain/outcomes/lessons.js";
 
 const MOST_LESSONS = 4;
 const leftSchema = councilLessonsSchema.pick({ versions: true, lessons: true });

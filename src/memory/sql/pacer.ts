@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Pacer } from "../domain/contracts/store.js";
+import type { Pacer } from "../../domain/contracts/store.js";
 import type { Database } from "./database.js";
 
 /** A booking is one statement on the database's clock, so neither a race nor a machine's own clock can bend it. */

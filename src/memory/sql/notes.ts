@@ -1,7 +1,7 @@
-import type { Notes } from "../domain/contracts/store.js";
-import { hashOf } from "../domain/hash.js";
-import { bufferOf, type Database, runnersOf } from "./database.js";
-import { outOfScope, type View } from "./view.js";
+import type { Notes } from "../../domain/contracts/store.js";
+import { hashOf } from "../../domain/hash.js";
+import { bufferOf } from "./database.js";
+import { refuseOutOfScope, type View } from "./view.js";
 
 const PAGE = 500;
 
@@ -11,9 +11,7 @@ const SCOPED = "@scope:";
 /** What sorts just after every key that begins with a prefix, which ends in a colon. */
 const after = (prefix: string): string => `${prefix.slice(0, -1)};`;
 
-export function notesIn(database: Database, { scope, whole }: View): Notes {
-  const { db } = database;
-  const { read, write } = runnersOf(database);
+export function notesIn({ db, scope, whole, read, write }: View): Notes {
   const prefix = scope ? `${SCOPED}${hashOf(scope)}:` : "";
   const hidden = whole ? "" : prefix;
   const all = db.selectFrom("council_notes").select(["key", "value"]);
@@ -22,7 +20,7 @@ export function notesIn(database: Database, { scope, whole }: View): Notes {
   const table = scope ? theirs : whole ? all : unscoped;
 
   function stored(key: string): string {
-    if (!(hidden + key).startsWith(prefix)) throw outOfScope("a note");
+    if (!(hidden + key).startsWith(prefix)) refuseOutOfScope("a note");
     return hidden + key;
   }
 

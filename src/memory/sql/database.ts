@@ -1,7 +1,7 @@
 import type { Kysely } from "kysely";
-import type { AnalysisSummary } from "../domain/contracts/store.js";
-import { CouncilError, messageOf } from "../domain/errors.js";
-import { plainText } from "../domain/text.js";
+import type { AnalysisSummary } from "../../domain/contracts/store.js";
+import { CouncilError, messageOf } from "../../domain/errors.js";
+import { plainText } from "../../domain/text.js";
 
 /** The `council_` prefix lets the tables share a Postgres database with an application's own. */
 export interface Tables {
@@ -61,16 +61,6 @@ export type Attempt = <Result>(
   verb: "open" | "read" | "write to",
   work: () => Promise<Result>,
 ) => Promise<Result>;
-
-type Run = <Result>(query: { execute(): Promise<Result> }) => Promise<Result>;
-
-/** Runs single queries, each as an attempt. */
-export function runnersOf({ attempt }: Database): { read: Run; write: Run } {
-  return {
-    read: (query) => attempt("read", () => query.execute()),
-    write: (query) => attempt("write to", () => query.execute()),
-  };
-}
 
 const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/disk is full|no space|ENOSPC|EDQUOT|disk I\/O/i, "Check that its disk has room."],
