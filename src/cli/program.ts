@@ -1,12 +1,12 @@
 import { ENGINE_VERSION } from "../domain/version.js";
 import { whole } from "../options/values.js";
 import { parserOf, Usage } from "./usage/command.js";
-import { evaluation } from "./usage/evaluation.js";
-import { portfolio } from "./usage/portfolio.js";
-import { records } from "./usage/records.js";
-import { research } from "./usage/research.js";
+import { evaluationCommands } from "./usage/evaluation.js";
+import { portfolioCommands } from "./usage/portfolio.js";
+import { recordCommands } from "./usage/records.js";
+import { researchCommands } from "./usage/research.js";
 
-function serving(program: Usage): void {
+function servingCommands(program: Usage): void {
   program
     .subcommand("serve", "open the store as a web app, on this machine alone")
     .option("--port <n>", "the port, or 0 for any that is free", parserOf(whole(0, 65_535)), 4747)
@@ -34,7 +34,7 @@ function serving(program: Usage): void {
     .runs(() => import("./commands/queue.js"), "work");
 }
 
-function setUp(program: Usage): void {
+function setUpCommands(program: Usage): void {
   program
     .subcommand("init", "write a settings file, and the schema from which an editor completes it")
     .argument("[folder]", "where to write them", ".")
@@ -58,11 +58,11 @@ export function createProgram(): Usage {
     // `main` prints errors, each as one line.
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
-  research(program.commandsGroup("Research:"));
-  portfolio(program.commandsGroup("Portfolio:"));
-  records(program.commandsGroup("Records:"));
-  evaluation(program.commandsGroup("Evaluation:"));
-  serving(program.commandsGroup("Serving:"));
-  setUp(program.commandsGroup("Set-up:"));
+  researchCommands(program.commandsGroup("Research:"));
+  portfolioCommands(program.commandsGroup("Portfolio:"));
+  recordCommands(program.commandsGroup("Records:"));
+  evaluationCommands(program.commandsGroup("Evaluation:"));
+  servingCommands(program.commandsGroup("Serving:"));
+  setUpCommands(program.commandsGroup("Set-up:"));
   return program;
 }

@@ -11,14 +11,10 @@ import { plainText } from "../domain/text.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { type Caller, ResumableJobs } from "./jobs.js";
 import type { ServerSetup, Tool, ToolRequest } from "./tool.js";
-import { analyzeTool } from "./tools/analyze.js";
-import { askTool } from "./tools/ask.js";
-import { compareTool } from "./tools/compare.js";
 import { answerTool, conveneTool, finishTool, seatsTool } from "./tools/convene.js";
-import { factsTool } from "./tools/facts.js";
-import { historyTool } from "./tools/history.js";
-import { scoreTool } from "./tools/score.js";
-import { screenTool } from "./tools/screen.js";
+import { analyzeTool, factsTool } from "./tools/listing.js";
+import { compareTool, screenTool } from "./tools/lists.js";
+import { askTool, historyTool, scoreTool } from "./tools/records.js";
 
 const TOOLS: readonly Tool[] = [
   analyzeTool,

@@ -1,8 +1,14 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Council } from "../council.js";
 import type { Store } from "../domain/contracts/store.js";
-import { CouncilError } from "../domain/errors.js";
-import type { RunOptions } from "../options/run.js";
+import { CouncilError, refuseOption } from "../domain/errors.js";
+import { formatMoney } from "../domain/format.js";
+import { portfolioSchema } from "../domain/mandate.js";
+import { mergePolicies } from "../domain/policy/policy.js";
+import type { AnalyzeOptions } from "../graph/run.js";
+import { COMMAND_OPTIONS } from "../options/command.js";
+import { RUN_OPTIONS, type RunOptions } from "../options/run.js";
+import { openToMcp } from "../options/schemas.js";
 
 /** What the server's owner has set up. A call can change the terms of a run, but not the models or the limits. */
 export interface ServerSetup {
@@ -41,4 +47,39 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
 export function serverStore({ store, run }: ServerSetup): Store {
   if (store) return run?.scope ? store.scoped(run.scope) : store;
   throw new CouncilError("STORE_FAILED", 'The store could not be opened. "stock-council doctor" says why.');
+}
+
+const MOST_HOLDINGS = 200;
+
+export const tickerSchema = z
+  .string()
+  .max(40)
+  .describe("In Yahoo's spelling, with the exchange's suffix outside the US: AAPL, HSBA.L, 7203.T, 0700.HK");
+
+/** The terms that a call may set. Those that it leaves out are the server's. */
+export const termsSchema = z.strictObject({
+  ...openToMcp(COMMAND_OPTIONS),
+  ...openToMcp(RUN_OPTIONS),
+  // The flag takes a file, of any length, and a call takes the holdings themselves.
+  portfolio: portfolioSchema
+    .refine(({ holdings }) => holdings.length <= MOST_HOLDINGS, `at most ${MOST_HOLDINGS} holdings`)
+    .optional()
+    .describe("What the investor holds, and cash by currency"),
+});
+
+export function runOf(
+  { thesis, ...terms }: z.output<typeof termsSchema>,
+  { run = {}, signal }: ToolRequest,
+): AnalyzeOptions {
+  const { capital, currency = "USD" } = run;
+  if (capital && !terms.capital && (terms.currency ?? currency) !== currency)
+    refuseOption(
+      `The account is set to ${formatMoney(capital, currency)}. With another currency, give the capital too.`,
+    );
+  return {
+    ...run,
+    ...terms,
+    policy: mergePolicies(run.policy, thesis && { thesis: { preset: thesis } }),
+    signal,
+  };
 }

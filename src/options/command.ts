@@ -2,7 +2,7 @@ import { RISK_PROFILES, type RiskProfile } from "../domain/policy/profiles.js";
 import { COUNCIL_OPTIONS } from "./council.js";
 import type { Declarations } from "./option.js";
 import { RUN_OPTIONS } from "./run.js";
-import { oneOf, positive, text, toggle, whole } from "./values.js";
+import { aboveZero, nonEmpty, oneOf, toggle, whole } from "./values.js";
 
 /** Options that `createCouncil` and `analyze` do not have. The CLI and MCP turn them into ones that they do. */
 // biome-ignore format: the ways to set an option share a line
@@ -19,12 +19,12 @@ export const COMMAND_OPTIONS = {
     flag: "--thesis <name>", group: "account", mcp: true,
   },
   exchange: {
-    value: text,
+    value: nonEmpty,
     help: "where a file's tickers are listed when it does not say, such as L, NS or US",
     flag: "--exchange <suffix>", group: "account",
   },
   rpm: {
-    value: positive(),
+    value: aboveZero(),
     help: "model requests a minute, for each provider",
     flag: "--rpm <n>", group: "council",
   },
@@ -35,7 +35,7 @@ export const COMMAND_OPTIONS = {
   },
   // It has no setting, since a working folder's file must not be able to run code.
   guardsFile: {
-    value: text,
+    value: nonEmpty,
     help: "a JavaScript module whose default export is your guards, which can shrink or veto an order",
     flag: "--guards <file>", group: "council",
   },
@@ -45,18 +45,18 @@ export const COMMAND_OPTIONS = {
     setting: "memory.recall", tightest: false,
   },
   embedder: {
-    value: text,
+    value: nonEmpty,
     help: "find similar cases with gemini, openai or PROVIDER:ID, rather than by their facts",
     setting: "memory.embedder",
   },
   settings: {
-    value: text,
+    value: nonEmpty,
     help: "settings to lay over the home's, in place of this folder's",
     flag: "--settings <file>",
   },
   concurrency: { value: whole(1, 500), help: "tickers at once", byDefault: "4", flag: "--concurrency <n>" },
   webhook: {
-    value: text,
+    value: nonEmpty,
     help: "post alerts here, as JSON",
     flag: "--webhook <url>", variable: "STOCK_COUNCIL_WEBHOOK_URL",
   },

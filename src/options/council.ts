@@ -10,7 +10,7 @@ import type { Member } from "../domain/panel/member.js";
 import type { PolicyInput } from "../domain/policy/policy.js";
 import { listOf } from "../domain/text.js";
 import type { Declarations, FileParts, OptionsOf, Value } from "./option.js";
-import { having, itemsOf, oneOf, positive, shaped, text, toggle, whole } from "./values.js";
+import { aboveZero, having, itemsOf, nonEmpty, oneOf, shaped, toggle, whole } from "./values.js";
 
 export const LONGEST_PROMPT = 20_000;
 
@@ -64,7 +64,7 @@ export const COUNCIL_OPTIONS = {
     value: model,
     help: "rules, gemini, openai, anthropic or PROVIDER:ID", byDefault: "by the keys that are set",
     flag: "--model <name>", group: "council", setting: "models.default",
-    inFile: text.schema,
+    inFile: nonEmpty.schema,
   },
   /** Models for single seats, by name. */
   seats: {
@@ -73,14 +73,14 @@ export const COUNCIL_OPTIONS = {
     ),
     help: "a model for each seat named",
     setting: "models.seats",
-    inFile: (parts): ZodType => bySeat(parts, text.schema(parts).describe("This seat's model.")),
+    inFile: (parts): ZodType => bySeat(parts, nonEmpty.schema(parts).describe("This seat's model.")),
   },
   /** Asked when a seat's model fails or has no quota left, before the twin stands in. */
   fallbackModel: {
     value: model,
     help: "a model to ask when the first one fails",
     flag: "--fallback-model <name>", group: "council", setting: "models.fallback",
-    inFile: text.schema,
+    inFile: nonEmpty.schema,
   },
   /** Ask a model from another vendor for a second opinion. */
   consultant: {
@@ -147,7 +147,7 @@ export const COUNCIL_OPTIONS = {
     help: "the language of the models' prose",
     flag: "--language <name>", group: "council", setting: "language",
     // Editors cannot all read that pattern.
-    inFile: text.schema,
+    inFile: nonEmpty.schema,
   },
   /** Markdown that replaces a seat's prompt, by seat. The house rules are still added. */
   prompts: {
@@ -167,13 +167,13 @@ export const COUNCIL_OPTIONS = {
   },
   /** For one request: 60 in quick mode and 180 in deep mode by default. */
   timeoutSeconds: {
-    value: positive(86_400),
+    value: aboveZero(86_400),
     help: "the most that one model call may take",
     flag: "--timeout <seconds>", group: "council", setting: "models.timeoutSeconds", tightest: "lowest",
   },
   /** For all runs of the council together. It stops before the call that would pass this. */
   budgetUsd: {
-    value: positive(),
+    value: aboveZero(),
     help: "stop before the model call that would pass this",
     flag: "--budget <usd>", group: "council", setting: "models.budgetUsd", tightest: "lowest",
   },

@@ -1,5 +1,5 @@
 import type { DocumentInput } from "../domain/contracts/document.js";
-import { CouncilError } from "../domain/errors.js";
+import { refuseOption } from "../domain/errors.js";
 import type { Value } from "./option.js";
 
 const MOST_DOCUMENTS = 10;
@@ -36,8 +36,7 @@ export const note: Value<string> = {
 export function refuseReading(options: object): void {
   const given = options as { documents?: unknown[]; note?: string };
   if (!given.documents?.length && given.note === undefined) return;
-  throw new CouncilError(
-    "BAD_OPTION",
+  refuseOption(
     `A ${given.documents?.length ? "document" : "note"} belongs to one listing. Give it with one ticker to analyze, or leave it out.`,
   );
 }

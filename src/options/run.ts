@@ -3,13 +3,23 @@ import type { PolicyInput } from "../domain/policy/policy.js";
 import { DEFAULT_CURRENCY, HORIZON_DAYS, MAX_CAPITAL } from "../domain/terms.js";
 import type { Declarations, OptionsOf } from "./option.js";
 import { documents, note } from "./reading.js";
-import { currency, day, fraction, list, positive, shaped, text, toggle, whole } from "./values.js";
+import {
+  aboveZero,
+  currency,
+  isoDay,
+  itemsOf,
+  nonEmpty,
+  shaped,
+  toggle,
+  whole,
+  zeroToOne,
+} from "./values.js";
 
 // biome-ignore format: the ways to set an option share a line
 export const RUN_OPTIONS = {
   /** The whole account, holdings included. With a portfolio, its value by default; otherwise 100,000. */
   capital: {
-    value: positive(MAX_CAPITAL),
+    value: aboveZero(MAX_CAPITAL),
     help: "the whole account, holdings included", byDefault: "100000",
     flag: "--capital <amount>", group: "account", setting: "account.capital", tightest: "lowest", mcp: true,
   },
@@ -30,7 +40,7 @@ export const RUN_OPTIONS = {
     value: shaped<Portfolio>((parts) => parts.portfolio),
     help: "holdings and cash, as CSV, JSON or a broker's export",
     flag: "--portfolio <file>", group: "account", setting: "account.portfolio",
-    inFile: text.schema,
+    inFile: nonEmpty.schema,
     mcp: true,
   },
   /** Cash, in the account's currency, that is already promised to other orders. */
@@ -38,10 +48,10 @@ export const RUN_OPTIONS = {
   /** Laid over the council's policy, field by field, and checked then. Its criteria add to the council's. */
   policy: { value: shaped<PolicyInput>(({ z }) => z.looseObject({})) },
   /** A past day, as YYYY-MM-DD: only what was public by then is used. */
-  asOf: { value: day, help: "use only what was public on this day", flag: "--as-of <date>", mcp: true },
+  asOf: { value: isoDay, help: "use only what was public on this day", flag: "--as-of <date>", mcp: true },
   /** Tickers to compare with, in place of those that the sources suggest. */
   peers: {
-    value: list(20),
+    value: { ...shaped<string[]>(({ z }) => z.array(z.string()).max(20)), read: itemsOf },
     help: "companies to compare with, separated by commas",
     flag: "--peers <tickers>", group: "listing",
   },
@@ -53,7 +63,7 @@ export const RUN_OPTIONS = {
   },
   /** The fraction of revenue earned outside the US, for the ex-US criterion. */
   foreignRevenue: {
-    value: fraction,
+    value: zeroToOne,
     help: "its revenue from outside the US, such as 40%",
     flag: "--foreign-revenue <share>", group: "listing",
   },
@@ -72,7 +82,7 @@ export const RUN_OPTIONS = {
   /** The customer whose run it is. It recalls, reuses and is stored within `store.scoped(scope)` alone. */
   scope: { value: shaped<string>((parts) => parts.scope) },
   /** For this run, or this whole batch, within the council's own budget. It stops before the call that would pass it. */
-  budgetUsd: { value: positive() },
+  budgetUsd: { value: aboveZero() },
   /** Bypass every cache, and any stored analysis of the same facts. */
   fresh: { value: toggle, help: "bypass every cache and stored analysis", flag: "--fresh", group: "account" },
 } satisfies Declarations;

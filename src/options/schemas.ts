@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CouncilError, parseInput } from "../domain/errors.js";
+import { parseInput, refuseOption } from "../domain/errors.js";
 import { portfolioSchema } from "../domain/mandate.js";
 import { memberSchema } from "../domain/panel/member.js";
 import { policySchema } from "../domain/policy/policy.js";
@@ -37,19 +37,16 @@ function shapeOf<Table extends Declarations>(table: Table): Shape<Table> {
   return Object.fromEntries(entries);
 }
 
-type OpenTo<Table extends Declarations, Caller extends string> = {
-  [Name in keyof Table as Table[Name] extends Record<Caller, true> ? Name : never]: z.ZodOptional<
+type McpShape<Table extends Declarations> = {
+  [Name in keyof Table as Table[Name] extends { mcp: true } ? Name : never]: z.ZodOptional<
     Input<Table, Name>
   >;
 };
 
 /** The options that a model may set in a call, described for it. They have no defaults, which are their owner's. */
-export function openTo<Table extends Declarations, Caller extends "mcp">(
-  caller: Caller,
-  table: Table,
-): OpenTo<Table, Caller> {
+export function openToMcp<Table extends Declarations>(table: Table): McpShape<Table> {
   const entries = Object.entries<Declaration>(table)
-    .filter(([, option]) => option[caller])
+    .filter(([, option]) => option.mcp)
     .map(([name, { value, help = "" }]) => [name, value.schema(PARTS).optional().describe(help)]);
   return Object.fromEntries(entries);
 }
@@ -62,11 +59,7 @@ export function checkCouncilOptions(options: CouncilOptions): void {
   const misplaced = Object.keys(options ?? {}).find(
     (key) => Object.hasOwn(RUN_OPTIONS, key) && !Object.hasOwn(COUNCIL_OPTIONS, key),
   );
-  if (misplaced) {
-    throw new CouncilError(
-      "BAD_OPTION",
-      `Bad option: "${misplaced}" belongs to one run. Pass it to analyze(ticker, options).`,
-    );
-  }
+  if (misplaced)
+    refuseOption(`Bad option: "${misplaced}" belongs to one run. Pass it to analyze(ticker, options).`);
   parseInput(councilOptionsSchema, options, "option");
 }

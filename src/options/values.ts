@@ -6,7 +6,7 @@ function refuse(advice: string): never {
 
 export const toggle: Value<boolean> = { schema: ({ z }) => z.boolean() };
 
-export const text: Value<string> = { schema: ({ z }) => z.string().min(1) };
+export const nonEmpty: Value<string> = { schema: ({ z }) => z.string().min(1) };
 
 /** For a shape that no other option has. */
 export const shaped = <Type>(schema: Value<Type>["schema"]): Value<Type> => ({ schema });
@@ -29,7 +29,7 @@ export const whole = (min: number, max: number): Value<number> => ({
 });
 
 /** As a flag, a plain decimal. "50,000" is refused, since it means fifty in half the world. */
-export const positive = (max?: number): Value<number> => ({
+export const aboveZero = (max?: number): Value<number> => ({
   schema: ({ z }) => (max ? z.number().positive().max(max) : z.number().positive()),
   read(given) {
     const value = /^\d[\d_]*(\.\d+)?$|^\.\d+$/.test(given.trim()) ? Number(given.replaceAll("_", "")) : 0;
@@ -38,7 +38,7 @@ export const positive = (max?: number): Value<number> => ({
   },
 });
 
-export const fraction: Value<number> = {
+export const zeroToOne: Value<number> = {
   schema: ({ z }) => z.number().min(0).max(1),
   read(given) {
     const value = given.trim().endsWith("%") ? Number(given.trim().slice(0, -1)) / 100 : Number(given);
@@ -46,7 +46,7 @@ export const fraction: Value<number> = {
   },
 };
 
-export const day: Value<string> = {
+export const isoDay: Value<string> = {
   schema: (parts) => parts.day,
   read: (given) =>
     /^\d{4}-\d\d-\d\d$/.test(given) && new Date(Date.parse(given) || 0).toISOString().startsWith(given)
@@ -69,8 +69,3 @@ export function itemsOf(given: string): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
-
-export const list = (most: number): Value<string[]> => ({
-  schema: ({ z }) => z.array(z.string()).max(most),
-  read: itemsOf,
-});

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Council, engineOf } from "../council.js";
 import type { Store } from "../domain/contracts/store.js";
 import { addDays } from "../domain/dates.js";
-import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
+import { CouncilError, messageOf, parseInput, refuseOption } from "../domain/errors.js";
 import { counted } from "../domain/format.js";
 import type { Outcome } from "../domain/outcomes/outcome.js";
 import {
@@ -81,8 +81,7 @@ async function publishAlone(
   const days = [...stored.map(({ seal }) => seal.sealedAt), ...unsealed.map(({ call }) => call.madeOn)];
   const later = days.find((time) => time.slice(0, 10) > today);
   if (later)
-    throw new CouncilError(
-      "BAD_OPTION",
+    refuseOption(
       `The clock says ${today}, and a call dates from ${later.slice(0, 10)}. Set the clock right.`,
     );
   const chain = extended(stored, unsealed, onSite, { sealedAt, opensOn: addDays(today, delayDays) });
@@ -143,10 +142,7 @@ export async function publish(
   const { store } = engine;
   const terms = parseInput(optionsSchema, { ...options, folder }, "option");
   if (!store || store.scope !== undefined)
-    throw new CouncilError(
-      "BAD_OPTION",
-      "To publish, give the council your own store. A customer's is never published.",
-    );
+    refuseOption("To publish, give the council your own store. A customer's is never published.");
   const lease = await takeLease(store.notes, "publish lease");
   if (!lease) throw new CouncilError("BUSY", "Another process is publishing. Try again when it has ended.");
   try {

@@ -2,6 +2,8 @@ import type { Block, Section, Span, Table, Text } from "./document.js";
 
 export const section = (title: string, ...blocks: Section["blocks"]): Section => ({ title, blocks });
 
+export const untitled = (...blocks: Section["blocks"]): Section => ({ blocks });
+
 export const paragraph = (text: Text): Block => ({ type: "paragraph", text });
 
 /** A paragraph in grey. */

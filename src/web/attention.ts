@@ -2,6 +2,7 @@ import type { BookState } from "../book/state.js";
 import type { Trade } from "../domain/account/account.js";
 import { tradesIn } from "../domain/account/movements.js";
 import { daysBetween } from "../domain/dates.js";
+import { messageOf } from "../domain/errors.js";
 import { counted } from "../domain/format.js";
 import type { Trigger } from "../domain/watch/triggers.js";
 import type { Link, Text, Tone } from "../report/document.js";
@@ -95,4 +96,8 @@ export function bookAlerts({ name: book, cycles, own }: BookState, now: string):
     own.ledger.halted !== undefined && { what: "Halted", tone: "bad", ...subject, detail: own.ledger.halted },
   ];
   return [...alerts.filter((alert) => alert !== false), ...exits];
+}
+
+export function unreadableAlert({ name, error }: { name: string; error: unknown }): Alert {
+  return { what: "Unreadable", tone: "bad", link: "/books", about: `Book ${name}`, detail: messageOf(error) };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CouncilError, parseInput } from "../domain/errors.js";
+import { parseInput, refuseOption } from "../domain/errors.js";
 import { html, type Markup } from "../report/render/markup.js";
 import type { Visit } from "./desk.js";
 
@@ -33,13 +33,13 @@ export function input(
 /** Each value's label. */
 type Choices = Readonly<Record<string, string>>;
 
-export const options = (choices: Choices, chosen = ""): Markup[] =>
+export const optionTags = (choices: Choices, chosen = ""): Markup[] =>
   Object.entries(choices).map(
     ([value, text]) => html`<option value="${value}"${value === chosen && html` selected`}>${text}</option>`,
   );
 
 export const select = (name: string, label: string, choices: Choices, chosen?: string): Markup =>
-  html`<label>${label}<select name="${name}">${options(choices, chosen)}</select></label>`;
+  html`<label>${label}<select name="${name}">${optionTags(choices, chosen)}</select></label>`;
 
 export const checkbox = (name: string, label: string, checked = false): Markup =>
   html`<label class="check"><input type="checkbox" name="${name}"${checked && html` checked`}>${label}</label>`;
@@ -69,7 +69,7 @@ export const queryOf = <Schema extends z.ZodType>(c: Visit, schema: Schema): z.o
 
 export async function posted<Schema extends z.ZodType>(c: Visit, schema: Schema): Promise<z.output<Schema>> {
   const fields = await c.req.parseBody().catch(() => {
-    throw new CouncilError("BAD_OPTION", "The form could not be read. Send it again.");
+    refuseOption("The form could not be read. Send it again.");
   });
   return parseFields(schema, fields);
 }

@@ -4,11 +4,49 @@ import type { Portfolio } from "../domain/mandate.js";
 import type { Trigger } from "../domain/watch/triggers.js";
 import { checkPosition } from "../portfolio/check-position.js";
 import { Pool, type PoolOptions } from "../portfolio/pool.js";
+import { readPortfolio } from "../portfolio/read-portfolio.js";
 import { distinctTickers } from "../portfolio/read-tickers.js";
 import { unjudged } from "../portfolio/verdict.js";
 import type { Desk } from "./desk.js";
 
-const CACHE_KEY = "web:holdings";
+const CHECK_KEY = "web:holdings";
+const PORTFOLIO_NOTE = "web:portfolio";
+
+/** A portfolio with what was understood of its file, for a person to check. */
+interface Imported {
+  portfolio: Portfolio;
+  summary: string[];
+  warnings: string[];
+  importedOn: string;
+}
+
+export async function importedPortfolio({ store }: Desk): Promise<Imported | undefined> {
+  const text = await store.notes.get(PORTFOLIO_NOTE);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
+/** Reads a file in the place of any portfolio before it. One that cannot be read changes nothing. */
+export async function importPortfolio(
+  { council, store }: Desk,
+  file: File,
+  options: { exchange?: string; signal: AbortSignal },
+): Promise<Portfolio> {
+  const read: Omit<Imported, "portfolio"> = { summary: [], warnings: [], importedOn: dayOf(Date.now()) };
+  const portfolio = await readPortfolio(file, {
+    ...options,
+    council,
+    warn: (warning) => read.warnings.push(warning),
+    onRead: (lines) => read.summary.push(...lines),
+  });
+  await store.notes.set(PORTFOLIO_NOTE, JSON.stringify({ ...read, portfolio }));
+  await forgetCheck(store);
+  return portfolio;
+}
+
+export async function forgetPortfolio({ store }: Desk): Promise<void> {
+  await store.notes.remove(PORTFOLIO_NOTE);
+  await forgetCheck(store);
+}
 
 /** The holdings against their exits and conditions, on one day's prices. */
 export interface HoldingsCheck {
@@ -39,13 +77,13 @@ export async function checkHoldings(
   }
   const now = new Date();
   const check: HoldingsCheck = { asOf: dayOf(now), createdAt: now.toISOString(), holdings };
-  await store.cache.set(CACHE_KEY, JSON.stringify(check));
+  await store.cache.set(CHECK_KEY, JSON.stringify(check));
 }
 
 export async function lastCheck({ store }: Desk): Promise<HoldingsCheck | undefined> {
-  const text = await store.cache.get(CACHE_KEY);
+  const text = await store.cache.get(CHECK_KEY);
   return text ? JSON.parse(text) : undefined;
 }
 
 /** For when the portfolio is no longer the one that was checked. */
-export const forgetCheck = ({ store }: Pick<Desk, "store">): Promise<void> => store.cache.set(CACHE_KEY, "");
+const forgetCheck = (store: Desk["store"]): Promise<void> => store.cache.set(CHECK_KEY, "");

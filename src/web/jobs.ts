@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { slotsOf } from "../domain/agenda.js";
-import { CouncilError } from "../domain/errors.js";
+import { CouncilError, refuseOption } from "../domain/errors.js";
 import type { CouncilEvent } from "../domain/events.js";
 import type { Turn } from "../domain/turns.js";
 import type { CostEstimate } from "../evaluation/backtest/estimate.js";
@@ -15,7 +15,10 @@ const PATIENCE_MS = 600_000;
 /** A seat by its title: still to sit, sitting, or its turn. */
 export type Seats = Map<string, "due" | "sitting" | Turn>;
 
-/** Long work that a page started. It ends with the address of its result. */
+/** It ends with the address of its result. */
+export type Work = (job: Job) => Promise<string>;
+
+/** Long work that a page started. */
 export class Job {
   readonly id = randomBytes(8).toString("hex");
   readonly address = `/jobs/${this.id}`;
@@ -35,7 +38,7 @@ export class Job {
   constructor(
     readonly title: string,
     readonly form: string,
-    work: (job: Job) => Promise<string>,
+    work: Work,
     shutdown: AbortSignal,
   ) {
     this.signal = AbortSignal.any([this.#stopping.signal, shutdown]);
@@ -108,10 +111,9 @@ export class Jobs {
     return this.#all.filter((job) => job.isUnderWay);
   }
 
-  start(title: string, form: string, work: (job: Job) => Promise<string>): Job {
+  start(title: string, form: string, work: Work): Job {
     if (this.underWay.length >= MOST_AT_ONCE)
-      throw new CouncilError(
-        "BAD_OPTION",
+      refuseOption(
         `${MOST_AT_ONCE} jobs are under way, and the menu lists them. Wait for one to end, or cancel it.`,
       );
     const job = new Job(title, form, work, this.shutdown);

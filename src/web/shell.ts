@@ -1,11 +1,16 @@
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { engineOf } from "../council.js";
+import { CouncilError, messageOf } from "../domain/errors.js";
+import { paragraph } from "../report/blocks.js";
 import type { Document, Section } from "../report/document.js";
 import { htmlParts } from "../report/render/html.js";
 import { html, type Markup } from "../report/render/markup.js";
 import { addressOf, MENU } from "./addresses.js";
 import type { Visit } from "./desk.js";
 
-/** What the app puts round a document. */
-export interface Surround {
+/** A document, with what the app puts round it. */
+export interface Page extends Omit<Document, "sections"> {
+  sections?: Document["sections"];
   /** The menu's entry that the page belongs under, when that is not its own address. */
   under?: string;
   /** Stands above the title. */
@@ -44,8 +49,8 @@ const PALETTE = html`<dialog id="palette" aria-label="Command palette"><form act
 </form><div id="choices" role="listbox" aria-label="Matches"></div><small>↑ ↓ to choose · Enter to open · Esc to close</small></dialog>`;
 
 /** A document as a page of the app. */
-export function page(c: Visit, document: Document, { under, lead, tools, after }: Surround = {}): Response {
-  const { header, body, footer } = htmlParts(document, SITE);
+export function page(c: Visit, { under, lead, tools, after, ...document }: Page): Response {
+  const { header, body, footer } = htmlParts({ sections: [], ...document }, SITE);
   return c.html(
     html`<!doctype html>
 <html lang="en">
@@ -70,4 +75,19 @@ ${PALETTE}
 </html>
 `.source,
   );
+}
+
+/** What went wrong. An error that was not foreseen may quote a request, so it is cleared of keys. */
+export function causeText(c: Visit, error: unknown): string {
+  if (error instanceof CouncilError) return error.message;
+  const { secrets } = engineOf(c.var.council);
+  const cause = secrets.reduce((text, secret) => text.replaceAll(secret, "***"), messageOf(error));
+  return `An unexpected fault: ${cause}. Try again, and if it stays, run stock-council doctor.`;
+}
+
+export function failurePage(c: Visit, error: unknown, status: ContentfulStatusCode): Response {
+  c.status(status);
+  const title = status === 404 ? "Nothing here" : "That did not work";
+  const after = html`<p class="actions"><a class="button primary" href="/" data-back>Go back</a><a class="button" href="/search">Search</a></p>`;
+  return page(c, { title, sections: [{ tone: "warn", blocks: [paragraph(causeText(c, error))] }], after });
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { engineOf } from "../council.js";
-import type { Portfolio } from "../domain/mandate.js";
 import { mergePolicies } from "../domain/policy/policy.js";
 import { sum } from "../domain/statistics.js";
 import type { CostEstimate } from "../evaluation/backtest/estimate.js";
@@ -10,21 +9,7 @@ import { TYPICAL_INPUT } from "../models/budget.js";
 import type { Markup } from "../report/render/markup.js";
 import type { Desk } from "./desk.js";
 import { select } from "./forms.js";
-
-export const PORTFOLIO_NOTE = "web:portfolio";
-
-/** A portfolio with what was understood of its file, for a person to check. */
-export interface Imported {
-  portfolio: Portfolio;
-  summary: string[];
-  warnings: string[];
-  importedOn: string;
-}
-
-export async function importedPortfolio({ store }: Desk): Promise<Imported | undefined> {
-  const text = await store.notes.get(PORTFOLIO_NOTE);
-  return text === undefined ? undefined : JSON.parse(text);
-}
+import { importedPortfolio } from "./holdings.js";
 
 export const thesisChoice = z.enum(["undiscovered", "open"]).optional();
 

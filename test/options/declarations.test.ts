@@ -3,7 +3,7 @@ import { createProgram } from "../../src/cli/program.js";
 import { chosen } from "../../src/cli/settings/options.js";
 import { parseSettings } from "../../src/cli/settings/parse.js";
 import { createCouncil } from "../../src/council.js";
-import { termsSchema } from "../../src/mcp/terms.js";
+import { termsSchema } from "../../src/mcp/tool.js";
 import { OPTIONS } from "../../src/options/command.js";
 
 function flagsOf(...args) {

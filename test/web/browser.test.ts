@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { createCouncil } from "../../src/council.js";
-import { demoOptions, fillDemo } from "../../src/web/demo/history.js";
+import { demoOptions, fillDemo } from "../../src/web/demo.js";
 import { browser, chromiumPath, DESKTOP, PHONE } from "../support/browser.js";
 import { scriptedCouncil } from "../support/scripted-council.js";
 import { aServer, serve } from "./server.js";

@@ -33,7 +33,7 @@ type ServeFlags = Flags & { port: number; demo?: boolean };
 
 /** Serves until Ctrl-C, which also stops the work that is under way. */
 export async function action({ port, demo, ...flags }: ServeFlags): Promise<void> {
-  const fiction = demo ? await import("../../web/demo/history.js") : undefined;
+  const fiction = demo ? await import("../../web/demo.js") : undefined;
   // With no store there is nothing to show, so failing to open it is an error here.
   const options = (await fiction?.demoOptions()) ?? { store: withRescue(await openOwnStore(), "throw") };
 

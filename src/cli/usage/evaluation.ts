@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from "commander";
-import { day, whole } from "../../options/values.js";
+import { isoDay, whole } from "../../options/values.js";
 import { parserOf, type Usage } from "./command.js";
 
 const TICKERS = "such as AAPL, HSBA.L or 7203.T, or give --file or a pipe";
 const INTERVALS = "week, month, quarter or a number of days";
 
-const date = parserOf(day);
+const date = parserOf(isoDay);
 
 function interval(text: string): string | number {
   const name = text.trim().toLowerCase().replace(/ly$/, "");
@@ -22,7 +22,7 @@ const onPastDates = (command: Usage, verbose?: string): Usage =>
     .pageOutput(verbose)
     .reword({ thesis: "what may be bought (default: open)" });
 
-export function evaluation(program: Usage): void {
+export function evaluationCommands(program: Usage): void {
   program
     .subcommand("score", "judge stored decisions against their index, after costs")
     .argument("[ticker]", "only this listing's")

@@ -1,11 +1,11 @@
 import { Argument, InvalidArgumentError, Option } from "commander";
 import { APPROVAL_NAMES, BROKER_NAMES } from "../../domain/book/names.js";
-import { day, itemsOf, positive, whole } from "../../options/values.js";
+import { aboveZero, isoDay, itemsOf, whole } from "../../options/values.js";
 import { ANALYSIS, parserOf, type Usage } from "./command.js";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
-const amount = parserOf(positive());
+const amount = parserOf(aboveZero());
 
 function seconds(text: string): number {
   const [, count, unit = ""] = /^(\d+(?:\.\d+)?) ?([smhd])$/.exec(text.trim()) ?? [];
@@ -14,7 +14,7 @@ function seconds(text: string): number {
   throw new InvalidArgumentError("Give a time with its unit, from 1s to 7d, such as 30m or 6h.");
 }
 
-function books(book: Usage): void {
+function bookCommands(book: Usage): void {
   const load = () => import("../commands/book.js");
   // These need a council, which takes far longer to load than a book takes to show.
   const loadTrading = () => import("../commands/book-trading.js");
@@ -64,7 +64,7 @@ function books(book: Usage): void {
     .argument("<ticker>", "such as HSBA.L")
     .argument("<price>", "of one share, in the listing's currency: pounds, not pence", amount)
     .option("--costs <amount>", "fees and taxes, in the book's currency (default: 0)", Number)
-    .option("--date <date>", "the day of the trade (default: today)", parserOf(day))
+    .option("--date <date>", "the day of the trade (default: today)", parserOf(isoDay))
     .json()
     .runs(loadTrading, "fill");
 
@@ -72,7 +72,7 @@ function books(book: Usage): void {
   named("resume", "lift a halt, or a stop on new entries").json().runs(load, "resume");
 }
 
-export function portfolio(program: Usage): void {
+export function portfolioCommands(program: Usage): void {
   program
     .subcommand("rebalance", "review a --portfolio and any candidates, and propose one list of orders")
     .argument("[candidates...]", "listings that may be bought")
@@ -98,7 +98,7 @@ export function portfolio(program: Usage): void {
     .runs(() => import("../commands/watch.js"));
 
   const book = program.subcommand("book", "keep a paper book: open, run, show, list, fill, halt or resume");
-  books(book.helpCommand(false));
+  bookCommands(book.helpCommand(false));
 
   program
     .subcommand(

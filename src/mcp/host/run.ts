@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { due, type Slot, slotsOf } from "../../domain/agenda.js";
 import type { Analysis } from "../../domain/analysis.js";
 import type { Store } from "../../domain/contracts/store.js";
-import { CouncilError } from "../../domain/errors.js";
+import { CouncilError, refuseOption } from "../../domain/errors.js";
 import { listOf, plainText } from "../../domain/text.js";
 import type { Turn } from "../../domain/turns.js";
 import { newId } from "../../graph/conclude.js";
@@ -64,8 +64,7 @@ export class HostedRun {
   ): Promise<HostedRun> {
     const run = new HostedRun(council, store, await loadRun(store, id), signal);
     if (run.saved.councilHash === councilHash(run.context)) return run;
-    throw new CouncilError(
-      "BAD_OPTION",
+    refuseOption(
       "This run was begun by another release, or with other seats, prompts or rounds. Start the server with those, or convene again.",
     );
   }
@@ -98,7 +97,7 @@ export class HostedRun {
     const others = waiting.map(nameOf).filter((one) => one !== name);
     const cause = taken ? "has had its turn, which stands" : slot ? "is not due yet" : "is not in this run";
     const next = others.length ? `Due now: ${listOf(others)}.` : "The seats tool says where the run stands.";
-    throw new CouncilError("BAD_OPTION", `The seat "${plainText(name, 60)}" ${cause}. ${next}`);
+    refuseOption(`The seat "${plainText(name, 60)}" ${cause}. ${next}`);
   }
 
   private async hear(slot: Slot, text: string): Promise<void> {

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { engineOf } from "../../council.js";
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
 import { LONGEST_REPLY } from "../../models/ask.js";
 import { type HostedProgress, HostedRun } from "../host/run.js";
-import { runOf, termsSchema, tickerSchema } from "../terms.js";
-import { defineTool, serverStore, type ToolRequest } from "../tool.js";
+import { defineTool, runOf, serverStore, type ToolRequest, termsSchema, tickerSchema } from "../tool.js";
 import { toolVerdictOf, verdictSchema } from "../verdict.js";
 
 const runSchema = z.string().max(64).describe("The id that convene gave");
@@ -83,10 +82,7 @@ export const seatsTool = defineTool({
     if (seat === undefined) return result;
     const seats = result.seats?.filter((one) => one.seat === seat);
     if (seats?.length) return { run, seats };
-    throw new CouncilError(
-      "BAD_OPTION",
-      `The seat "${seat}" is not due. Leave out the seat to see which are.`,
-    );
+    refuseOption(`The seat "${seat}" is not due. Leave out the seat to see which are.`);
   },
 });
 

@@ -23,6 +23,9 @@ export function spansOf(cell: Cell): Span[] {
     .map((part) => (typeof part === "string" ? { text: clean(part) } : { ...part, text: clean(part.text) }));
 }
 
+/** A cell's words, with no styles. */
+export const wordsOf = (cell: Cell): string => spansOf(cell).reduce((line, span) => line + span.text, "");
+
 /** A command that a sentence quotes in backticks, for a terminal's sake. Split by this, every second part is one. */
 export const QUOTED_COMMAND = /`(\w[\w .-]*)`/;
 

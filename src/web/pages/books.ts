@@ -48,12 +48,12 @@ export const books = new Hono<Web>()
         amountOf(value.equity, state.opened.currency),
       ]);
     const cycles = section("Cycles", table(["Cycle", "Day", "Orders", right("Value")], rows.reverse()));
-    return page(c, { ...document, sections: [...document.sections, cycles] }, { under: "/books" });
+    return page(c, { ...document, sections: [...document.sections, cycles], under: "/books" });
   })
 
   .get("/books/:name/ideas/:id", async (c) => {
     const { name, id } = c.req.param();
-    return page(c, ideaPage(await showIdea(c.var.store, name, id), name), { under: "/books" });
+    return page(c, { ...ideaPage(await showIdea(c.var.store, name, id), name), under: "/books" });
   })
 
   .get("/books/:name/cycles/:cycle{[0-9]+}", async (c) => {
@@ -62,5 +62,5 @@ export const books = new Hono<Web>()
     const beside = [cycle - 1, cycle, cycle + 1].filter((one) => state.cycles[one - 1]);
     const tabs = Object.fromEntries(beside.map((one) => [addressOf({ book, cycle: one }), `Cycle ${one}`]));
     const lead = html`<nav class="tabs" aria-label="Cycles"><span><a href="${addressOf({ book })}">Book ${book}</a></span>${linksTo(tabs, c.req.path)}</nav>`;
-    return page(c, cyclePage(cycleViewOf(state, cycle)), { under: "/books", lead });
+    return page(c, { ...cyclePage(cycleViewOf(state, cycle)), under: "/books", lead });
   });

@@ -6,7 +6,7 @@ import { counted, formatMoney } from "../../domain/format.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
 import { frameOf } from "../../report/analysis/frame.js";
 import { levelsOf } from "../../report/analysis/price.js";
-import { paragraph, section, table } from "../../report/blocks.js";
+import { paragraph, section, table, untitled } from "../../report/blocks.js";
 import { type Cell, type Document, type LineChart, right, type Table } from "../../report/document.js";
 import { figureCell } from "../../report/portfolio/cells.js";
 import { addressOf, withQuery } from "../addresses.js";
@@ -77,18 +77,11 @@ function companyPage(analysis: Analysis, runs: readonly Glance[], total: number)
       at + 1 < total ? { text: "What changed", link: `${addressOf({ analysis: run.id })}/changes` } : "",
     ]);
   const all = withQuery("/runs", { symbol: analysis.instrument.symbol });
+  const whole = { text: "Read the whole decision", link: { analysis: analysis.id } };
   return {
     ...frame,
     sections: [
-      {
-        blocks: [
-          paragraph([
-            `${standing(runs)[0]?.reason} `,
-            { text: "Read the whole decision", link: { analysis: analysis.id } },
-          ]),
-          chartOf(analysis, runs),
-        ],
-      },
+      untitled(paragraph([`${standing(runs)[0]?.reason} `, whole]), chartOf(analysis, runs)),
       section(
         "Verdicts",
         table(["As of", "Verdict", "Conviction", ...FIGURES, ""], rows),
@@ -109,10 +102,10 @@ export const company = new Hono<Web>()
     const [last] = standing(runs);
     const latest = last && (await store.get(last.id));
     const fields = [THESIS_FIELD, latest && checkbox("fresh", "Ask afresh, even if nothing has changed")];
-    const run = form(addressOf({ company: symbol }), "Run the council", fields);
-    if (latest) return page(c, companyPage(latest.analysis, runs, total), { under: "/search", tools: run });
+    const tools = form(addressOf({ company: symbol }), "Run the council", fields);
+    if (latest) return page(c, { ...companyPage(latest.analysis, runs, total), under: "/search", tools });
     const subtitle = "This listing has not been before the council. Run it for a first verdict.";
-    return page(c, { title: symbol, subtitle, sections: [] }, { under: "/search", tools: run });
+    return page(c, { title: symbol, subtitle, under: "/search", tools });
   })
 
   .post(async (c) => {

@@ -1,4 +1,6 @@
 import { Hono } from "hono";
+import { z } from "zod";
+import { engineOf } from "../../council.js";
 import type { Analysis } from "../../domain/analysis.js";
 import { CouncilError } from "../../domain/errors.js";
 import { areaOf } from "../../domain/facts.js";
@@ -7,22 +9,28 @@ import { diffRecords } from "../../domain/record/diff.js";
 import type { AnalysisRecord } from "../../domain/record/record.js";
 import { spaced } from "../../domain/spelling.js";
 import { capitalised, plainText } from "../../domain/text.js";
+import { ask, LONGEST_QUESTION } from "../../evaluation/ask/ask.js";
 import { diffPage } from "../../report/analysis/diff.js";
 import { frameOf } from "../../report/analysis/frame.js";
 import { pageOf } from "../../report/analysis/page.js";
-import { aside, dotted, section, table } from "../../report/blocks.js";
+import { answerDocument } from "../../report/answer.js";
+import { aside, dotted, list, section, table, untitled } from "../../report/blocks.js";
 import type { Document } from "../../report/document.js";
+import { keepReport, keptReports } from "../../report/kept.js";
 import { html } from "../../report/render/markup.js";
 import { addressOf } from "../addresses.js";
 import type { Visit, Web } from "../desk.js";
-import { form, select } from "../forms.js";
-import { linksTo, page, type Surround } from "../shell.js";
+import { form, input, posted, select } from "../forms.js";
+import { fragment, linksTo, type Page, page } from "../shell.js";
+import { costOfSeats } from "../terms.js";
+import { startJob } from "./job.js";
+import { reportAt } from "./reports.js";
 
 /** The runs of a listing that are offered for comparison. */
 const MOST_OFFERED = 1000;
 
 /** By its id, or a start that only one id has. */
-export async function recordAt(c: Visit, id: string): Promise<AnalysisRecord> {
+async function recordAt(c: Visit, id: string): Promise<AnalysisRecord> {
   const record = await c.var.store.get(id);
   if (record) return record;
   throw new CouncilError(
@@ -32,12 +40,7 @@ export async function recordAt(c: Visit, id: string): Promise<AnalysisRecord> {
 }
 
 /** One of the pages of a run, under the tabs that lead to the others. */
-export function runPage(
-  c: Visit,
-  { id, instrument, asOf }: Analysis,
-  document: Document,
-  forms?: Pick<Surround, "tools" | "after">,
-): Response {
+function runPage(c: Visit, { id, instrument, asOf }: Analysis, content: Page): Response {
   const at = addressOf({ analysis: id });
   const tabs = {
     [at]: "Decision",
@@ -46,7 +49,7 @@ export function runPage(
     [`${at}/questions`]: "Questions",
   };
   const lead = html`<nav class="tabs" aria-label="This run"><span><a href="${addressOf({ company: instrument.symbol })}">${instrument.symbol}</a> / ${asOf}</span>${linksTo(tabs, [at, ...c.req.path.split("/").slice(3, 4)].join("/"))}</nav>`;
-  return page(c, document, { under: "/runs", lead, ...forms });
+  return page(c, { ...content, under: "/runs", lead });
 }
 
 function evidencePage(analysis: Analysis): Document {
@@ -107,10 +110,61 @@ export const decision = new Hono<Web>()
       const first = aside(
         "There is no earlier run to set it beside. Run the council again on a later day to see what moves.",
       );
-      return runPage(c, after.analysis, { title, sections: [{ blocks: [first] }] }, { tools });
+      return runPage(c, after.analysis, { title, sections: [untitled(first)], tools });
     }
     const before = await recordAt(c, from);
     const changes = diffPage(before.analysis, after.analysis, diffRecords(before, after));
     const subtitle = `From ${before.analysis.instrument.symbol} on ${before.analysis.asOf} to ${asOf}`;
-    return runPage(c, after.analysis, { ...changes, title, subtitle }, { tools });
+    return runPage(c, after.analysis, { ...changes, title, subtitle, tools });
+  });
+
+/** A question's prompt holds every fact and turn. */
+const WHOLE_RECORD_TOKENS = 10_000;
+
+const questionForm = z.object({ question: z.string().trim().min(1).max(LONGEST_QUESTION) });
+
+const questionsOf = (id: string): string => `${addressOf({ analysis: id })}/questions`;
+
+/** An answer, or the invitation to ask, above the run's other questions. */
+async function questionsPage(c: Visit, run: string, answer?: Document): Promise<Response> {
+  const { analysis } = await recordAt(c, run);
+  const at = questionsOf(analysis.id);
+  const asked = await keptReports(c.var.store.notes, `answer:${analysis.id}`);
+  const links = asked.map(({ id, title }) => ({ text: title, link: `${at}/${id}` }));
+  const document = answer ?? {
+    title: `Ask about ${analysis.instrument.name}`,
+    subtitle:
+      "The answer comes from this run's facts, passages and turns alone, and says so when they do not know.",
+  };
+  const earlier = section(
+    "Asked of this run",
+    links.length ? list(links) : aside("Nothing yet. Each answer is kept here."),
+  );
+  const field = input("question", answer ? "Another question" : "Question", {
+    example: "Is the dividend safe?",
+    wide: true,
+    required: true,
+  });
+  return runPage(c, analysis, { ...document, after: html`${form(at, "Ask", [field])}${fragment(earlier)}` });
+}
+
+export const questions = new Hono<Web>()
+  .get("/runs/:id/questions/:answer", async (c) =>
+    questionsPage(c, c.req.param("id"), (await reportAt(c, c.req.param("answer"))).document),
+  )
+  .get("/runs/:id/questions", (c) => questionsPage(c, c.req.param("id")))
+  .post(async (c) => {
+    const { council, store } = c.var;
+    const { id } = (await recordAt(c, c.req.param("id"))).analysis;
+    const { question } = await posted(c, questionForm);
+    const { lineUp, models } = engineOf(council);
+    const seat = Object.keys(lineUp.models)
+      .filter((name) => models?.nameFor(name))
+      .slice(-1);
+    return startJob(c, "Answering a question", questionsOf(id), async (job) => {
+      await job.confirm(costOfSeats(c.var, seat, { inputTokens: WHOLE_RECORD_TOKENS }));
+      const result = await ask(council, id, question, { signal: job.signal });
+      const report = { kind: `answer:${id}` as const, document: answerDocument(result), result };
+      return `${questionsOf(id)}/${await keepReport(store.notes, report)}`;
+    });
   });

@@ -1,6 +1,5 @@
 import { Hono } from "hono";
 import { addDays, dayOf } from "../../domain/dates.js";
-import { messageOf } from "../../domain/errors.js";
 import { formatNumber } from "../../domain/format.js";
 import { readNight } from "../../memory/nights.js";
 import { aside, cards, list, paragraph, section } from "../../report/blocks.js";
@@ -8,7 +7,7 @@ import type { Cell, Document, Section, Tone } from "../../report/document.js";
 import { nightSection } from "../../report/night.js";
 import { html } from "../../report/render/markup.js";
 import { addressOf, withQuery } from "../addresses.js";
-import { type Alert, bookAlerts, companyAlerts } from "../attention.js";
+import { type Alert, bookAlerts, companyAlerts, unreadableAlert } from "../attention.js";
 import { companyText, dayText, verdictSpan } from "../cells.js";
 import type { Visit, Web } from "../desk.js";
 import { checkHoldings, type HoldingsCheck, lastCheck, tickersIn } from "../holdings.js";
@@ -90,15 +89,7 @@ async function homePage(c: Visit, check?: HoldingsCheck): Promise<Document> {
   const alerts: Alert[] = [
     ...companyAlerts(followed, check, today),
     ...books.sound.flatMap((book) => bookAlerts(book, new Date().toISOString())),
-    ...books.broken.map(
-      ({ name, error }): Alert => ({
-        what: "Unreadable",
-        tone: "bad",
-        link: "/books",
-        about: `Book ${name}`,
-        detail: messageOf(error),
-      }),
-    ),
+    ...books.broken.map(unreadableAlert),
   ];
   const frame = {
     title: "Today",
@@ -137,7 +128,7 @@ export const home = new Hono<Web>()
     const tools =
       portfolio &&
       html`<form class="actions" method="post" action="/check"><button>Check my holdings</button><small>${when} It calls no model.</small></form>`;
-    return page(c, await homePage(c, check), { tools });
+    return page(c, { ...(await homePage(c, check)), tools });
   })
   .post("/check", async (c) => {
     const { portfolio = {} } = await termsOf(c.var);

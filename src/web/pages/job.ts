@@ -5,23 +5,17 @@ import { counted, formatMoney, formatNumber } from "../../domain/format.js";
 import { claimsOf, type Turn } from "../../domain/turns.js";
 import type { CostEstimate } from "../../evaluation/backtest/estimate.js";
 import { costText, durationOf } from "../../report/analysis/wording.js";
-import { aside, cards, dotted, paragraph } from "../../report/blocks.js";
+import { aside, cards, dotted, paragraph, untitled } from "../../report/blocks.js";
 import type { Cell, Section, Span } from "../../report/document.js";
 import { html, type Markup } from "../../report/render/markup.js";
 import type { Visit, Web } from "../desk.js";
-import type { Job, Seats } from "../jobs.js";
-import { fragment, page } from "../shell.js";
-import { causeText } from "./failure.js";
+import type { Job, Seats, Work } from "../jobs.js";
+import { causeText, fragment, page } from "../shell.js";
 
 const FRAME_MS = 150;
 
 /** Starts a job, and sends the browser to watch it. */
-export function startJob(
-  c: Visit,
-  title: string,
-  form: string,
-  work: (job: Job) => Promise<string>,
-): Response {
+export function startJob(c: Visit, title: string, form: string, work: Work): Response {
   return c.redirect(c.var.jobs.start(title, form, work).address, 303);
 }
 
@@ -70,14 +64,8 @@ function costSection({ calls, costUsd }: CostEstimate): Section {
     { label: "Likely cost", value: cost },
     { label: "Model calls", value: formatNumber(calls) },
   ];
-  return {
-    blocks: [
-      { type: "figures", figures },
-      aside(
-        `No model has been called yet. This is for ${counted(calls, "call")} of the usual length, at list prices. A seat that is skipped and a reply from the cache are free; a reply that needs repair costs more.`,
-      ),
-    ],
-  };
+  const basis = `No model has been called yet. This is for ${counted(calls, "call")} of the usual length, at list prices. A seat that is skipped and a reply from the cache are free; a reply that needs repair costs more.`;
+  return untitled({ type: "figures", figures }, aside(basis));
 }
 
 const post = (action: string, label: string, kind = ""): Markup =>
@@ -85,43 +73,33 @@ const post = (action: string, label: string, kind = ""): Markup =>
 
 function jobPage(c: Visit, job: Job): Response {
   const { title, state, address, form } = job;
-  const show = (subtitle: string, sections: Section[], after: Markup): Response =>
-    page(c, { title, subtitle, sections }, { after });
+  const show = (subtitle: string, section: Section, after: Markup): Response =>
+    page(c, { title, subtitle, sections: [section], after });
   const cancel = post(`${address}/cancel`, "Cancel");
   const again = html`<p class="actions"><a class="button primary" href="${form}#again">Try again</a><a class="button" href="/search">Search</a></p>`;
   switch (state.is) {
     case "done":
       return c.redirect(state.result, 303);
-    case "running":
-      return show(
-        "Under way. It goes on if you leave this page.",
-        [],
-        html`<div class="actions">${cancel}</div><div class="live" data-events="${address}/events">${progressOf(job)}</div>`,
-      );
-    case "waiting":
+    case "running": {
+      const live = html`<div class="actions">${cancel}</div><div class="live" data-events="${address}/events">${progressOf(job)}</div>`;
+      return show("Under way. It goes on if you leave this page.", untitled(), live);
+    }
+    case "waiting": {
+      const choice = html`<div class="actions">${post(`${address}/accept`, "Go on", "primary")}${cancel}</div>`;
       return show(
         "This asks a model. Here is what it is likely to cost.",
-        [costSection(state.estimate)],
-        html`<div class="actions">${post(`${address}/accept`, "Go on", "primary")}${cancel}</div>`,
+        costSection(state.estimate),
+        choice,
       );
-    case "cancelled":
-      return show(
-        "Cancelled",
-        [
-          {
-            blocks: [
-              paragraph("Any replies that were paid for are kept, so a rerun is not charged for them."),
-            ],
-          },
-        ],
-        again,
-      );
-    case "failed":
-      return show(
-        "It could not be finished",
-        [{ tone: "bad", blocks: [paragraph(causeText(c, state.error))] }],
-        again,
-      );
+    }
+    case "cancelled": {
+      const kept = paragraph("Any replies that were paid for are kept, so a rerun is not charged for them.");
+      return show("Cancelled", untitled(kept), again);
+    }
+    case "failed": {
+      const cause = paragraph(causeText(c, state.error));
+      return show("It could not be finished", { tone: "bad", blocks: [cause] }, again);
+    }
   }
 }
 

@@ -1,15 +1,19 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { CouncilError } from "../../domain/errors.js";
+import { addDays, dayOf } from "../../domain/dates.js";
+import { refuseOption } from "../../domain/errors.js";
+import { daySchema } from "../../domain/snapshot/prices.js";
+import { backtest } from "../../evaluation/backtest/backtest.js";
 import { comparable, compare } from "../../portfolio/compare.js";
 import { distinctTickers, readTickers } from "../../portfolio/read-tickers.js";
 import { screen } from "../../portfolio/screen.js";
+import { backtestPage } from "../../report/backtest/page.js";
 import { list, section } from "../../report/blocks.js";
 import { comparisonDocument } from "../../report/portfolio/compare.js";
 import { screeningDocument } from "../../report/portfolio/screen.js";
 import type { Markup } from "../../report/render/markup.js";
 import type { Visit, Web } from "../desk.js";
-import { form, input, posted, typedTickers, upload } from "../forms.js";
+import { checkbox, form, input, posted, select, ticked, typedTickers, upload } from "../forms.js";
 import { page } from "../shell.js";
 import { costOfRuns, THESIS_FIELD, termsOf, thesisChoice } from "../terms.js";
 import { startJob } from "./job.js";
@@ -23,13 +27,23 @@ export function tickersField(c: Visit, label: string, { required = false } = {})
 
 export const EXCHANGE_FIELD = input("exchange", "Exchange, if the file has none", { example: "L, NS or US" });
 
-const listForm = z.object({
+export const listForm = z.object({
   tickers: typedTickers,
   thesis: thesisChoice,
   file: upload.optional(),
   exchange: z.string().optional(),
 });
 
+const backtestForm = z.object({
+  tickers: typedTickers,
+  from: daySchema,
+  to: daySchema.optional(),
+  every: z.enum(["week", "month", "quarter"]).optional(),
+  priceOnly: ticked,
+  ablate: ticked,
+});
+
+/** Work on a list of tickers: a form, the job that it starts, and the reports that earlier ones made. */
 export const lists = new Hono<Web>()
   .get("/screen", async (c) => {
     const subtitle = "Rank many listings by the thesis, the score and value. No model is called.";
@@ -40,24 +54,17 @@ export const lists = new Hono<Web>()
       EXCHANGE_FIELD,
     ];
     const sections = [await earlier(c.var, "screen")];
-    return page(c, { title: "Screen", subtitle, sections }, { tools: form("/screen", "Screen", fields) });
+    return page(c, { title: "Screen", subtitle, sections, tools: form("/screen", "Screen", fields) });
   })
   .post(async (c) => {
     const { council } = c.var;
     const { tickers: typed, thesis, file, exchange } = await posted(c, listForm);
-    if (!typed.length && !file)
-      throw new CouncilError("BAD_OPTION", "Type some tickers, or choose a file of them.");
+    if (!typed.length && !file) refuseOption("Type some tickers, or choose a file of them.");
     const { policy, fresh } = await termsOf(c.var, thesis);
     return startJob(c, "Screening", "/screen", async (job) => {
       const doubts: string[] = [];
-      const read = file
-        ? await readTickers(file, {
-            council,
-            exchange,
-            signal: job.signal,
-            warn: (doubt) => doubts.push(doubt),
-          })
-        : [];
+      const warn = (doubt: string): void => void doubts.push(doubt);
+      const read = file ? await readTickers(file, { council, exchange, signal: job.signal, warn }) : [];
       const tickers = distinctTickers([...typed, ...read]);
       const { signal, onDone } = job.batch(tickers.length);
       const result = await screen(council, tickers, { policy, fresh, signal, onDone });
@@ -73,7 +80,7 @@ export const lists = new Hono<Web>()
       tickersField(c, "2 to 20 tickers", { required: true }),
       THESIS_FIELD,
     ]);
-    return page(c, { title: "Compare", subtitle, sections: [await earlier(c.var, "comparison")] }, { tools });
+    return page(c, { title: "Compare", subtitle, sections: [await earlier(c.var, "comparison")], tools });
   })
   .post(async (c) => {
     const { tickers, thesis } = await posted(c, listForm);
@@ -83,5 +90,35 @@ export const lists = new Hono<Web>()
       await job.confirm(costOfRuns(c.var, length));
       const result = await compare(c.var.council, tickers, { ...terms, ...job.batch(length) });
       return keepPage(c.var, { kind: "comparison", document: comparisonDocument(result), result });
+    });
+  })
+
+  .get("/backtests", async (c) => {
+    const today = dayOf(Date.now());
+    const tools = form("/backtests", "Run the backtest", [
+      tickersField(c, "Tickers", { required: true }),
+      input("from", "From", { type: "date", value: addDays(today, -365), required: true }),
+      input("to", "To", { type: "date", value: addDays(today, -1) }),
+      select("every", "Decide every", { month: "Month", week: "Week", quarter: "Quarter" }),
+      checkbox("priceOnly", "On prices alone"),
+      costOfRuns(c.var, 1).calls > 0 &&
+        checkbox("ablate", "Ablate: run again with each seat's twin in its place"),
+    ]);
+    const subtitle = "Trade the council's past decisions in a simulated account, beside simple baselines.";
+    return page(c, { title: "Backtests", subtitle, sections: [await earlier(c.var, "backtest")], tools });
+  })
+  .post(async (c) => {
+    const { tickers, ...span } = await posted(c, backtestForm);
+    const { capital, currency, horizonDays, policy, fresh } = c.var.run;
+    return startJob(c, "Backtesting", "/backtests", async (job) => {
+      const result = await backtest(c.var.council, tickers, {
+        ...{ ...span, capital, currency, horizonDays, policy, fresh },
+        signal: job.signal,
+        confirm: (estimate) => job.confirm(estimate),
+        onProgress({ strategy, ...count }) {
+          job.progress = { ...count, what: `dates: ${strategy}` };
+        },
+      });
+      return keepPage(c.var, { kind: "backtest", document: backtestPage(result), result });
     });
   });

@@ -8,7 +8,7 @@ import type { Cell, Document, Span, Table } from "../../report/document.js";
 import { html } from "../../report/render/markup.js";
 import { shortDay, verdictSpan } from "../cells.js";
 import type { Web } from "../desk.js";
-import { form, input, options, queryOf } from "../forms.js";
+import { form, input, optionTags, queryOf } from "../forms.js";
 import type { Glance, Voice } from "../glances.js";
 import { page } from "../shell.js";
 
@@ -91,10 +91,10 @@ export const panel = new Hono<Web>().get("/panel", async (c) => {
 
   const groups = [...new Set([...voices.values()].map(({ group }) => group))].map((group) => {
     const choices = [...voices].flatMap(([id, one]) => (one.group === group ? [[id, one.title]] : []));
-    return html`<optgroup label="${group}">${options(Object.fromEntries(choices), chosen)}</optgroup>`;
+    return html`<optgroup label="${group}">${optionTags(Object.fromEntries(choices), chosen)}</optgroup>`;
   });
   const fields = [
-    html`<label>Whose view<select name="voice">${options({ "": VERDICT })}${groups}</select></label>`,
+    html`<label>Whose view<select name="voice">${optionTags({ "": VERDICT })}${groups}</select></label>`,
     input("q", "Ticker or name", { type: "search", value: q }),
   ];
   const blocks = [
@@ -107,11 +107,11 @@ export const panel = new Hono<Web>().get("/panel", async (c) => {
       aside(`These are the ${MOST_TICKERS} most recent of ${all.length} companies. Search to see others.`),
   ];
   const hasSchools = [...voices.values()].some(({ partOf }) => partOf !== undefined);
-  const document = {
+  return page(c, {
     title: "Heat map",
     subtitle: "Who thought what of each company, day by day. A square opens its decision.",
     sections: [{ blocks }, ...(runs.length ? mapsOf(runs, voices, chosen) : [])],
     footer: [hasSchools ? NO_OPINIONS : "Runs that are made with --schools also map each school and member."],
-  };
-  return page(c, document, { tools: form("/panel", "Show", fields, { get: true }) });
+    tools: form("/panel", "Show", fields, { get: true }),
+  });
 });

@@ -1,68 +1,33 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { dayOf } from "../../domain/dates.js";
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import { formatNumber } from "../../domain/format.js";
 import { validTicker } from "../../domain/listing/symbols.js";
 import type { Portfolio } from "../../domain/mandate.js";
-import { readPortfolio } from "../../portfolio/read-portfolio.js";
 import { distinctTickers } from "../../portfolio/read-tickers.js";
 import { rebalance } from "../../portfolio/rebalance.js";
 import { amountOf } from "../../report/analysis/wording.js";
-import { aside, list, section, table, tickerLink } from "../../report/blocks.js";
+import { aside, list, section, table, tickerLink, untitled } from "../../report/blocks.js";
 import { right, type Section } from "../../report/document.js";
 import { rebalancingDocument } from "../../report/portfolio/rebalance.js";
 import { html } from "../../report/render/markup.js";
 import { dayText, verdictSpan } from "../cells.js";
-import type { Desk, Visit, Web } from "../desk.js";
-import { form, input, posted, typedTickers, upload } from "../forms.js";
-import { forgetCheck, tickersIn } from "../holdings.js";
+import type { Visit, Web } from "../desk.js";
+import { form, input, posted, upload } from "../forms.js";
+import { forgetPortfolio, importedPortfolio, importPortfolio, tickersIn } from "../holdings.js";
 import { fragment, page } from "../shell.js";
-import {
-  costOfRuns,
-  type Imported,
-  importedPortfolio,
-  PORTFOLIO_NOTE,
-  THESIS_FIELD,
-  termsOf,
-  thesisChoice,
-} from "../terms.js";
+import { costOfRuns, THESIS_FIELD, termsOf } from "../terms.js";
 import { startJob } from "./job.js";
-import { EXCHANGE_FIELD, tickersField } from "./lists.js";
+import { EXCHANGE_FIELD, listForm, tickersField } from "./lists.js";
 import { earlier, keepPage } from "./reports.js";
-
-/** Reads a file in the place of any portfolio before it. One that cannot be read changes nothing. */
-export async function importPortfolio(
-  { council, store }: Pick<Desk, "council" | "store">,
-  file: File,
-  options: { exchange?: string; signal: AbortSignal },
-): Promise<Portfolio> {
-  const read: Omit<Imported, "portfolio"> = { summary: [], warnings: [], importedOn: dayOf(Date.now()) };
-  const portfolio = await readPortfolio(file, {
-    ...options,
-    council,
-    warn: (warning) => read.warnings.push(warning),
-    onRead: (lines) => read.summary.push(...lines),
-  });
-  await store.notes.set(PORTFOLIO_NOTE, JSON.stringify({ ...read, portfolio }));
-  await forgetCheck({ store });
-  return portfolio;
-}
 
 async function holdingsSection(c: Visit, { holdings = [], cash = {} }: Portfolio): Promise<Section> {
   const latest = new Map((await c.var.glances.followed()).map((run) => [run.symbol, run]));
   const rows = holdings.map(({ ticker, shares, purchasePrice, stop }) => {
     const symbol = validTicker(ticker);
     const run = latest.get(symbol ?? "");
-    const verdict = run && verdictSpan(run);
-    return [
-      symbol ? tickerLink(symbol) : ticker,
-      verdict,
-      run && dayText(run),
-      formatNumber(shares, 6),
-      purchasePrice,
-      stop,
-    ];
+    const standing = run ? [verdictSpan(run), dayText(run)] : [null, null];
+    return [symbol ? tickerLink(symbol) : ticker, ...standing, formatNumber(shares, 6), purchasePrice, stop];
   });
   const balances = Object.entries(cash).map(([currency, amount]) => amountOf(amount, currency));
   return section(
@@ -89,11 +54,7 @@ export const portfolio = new Hono<Web>()
       const example = aside(
         "A CSV needs two columns, ticker and shares. The file stays on this machine, and can be up to 20 MB.",
       );
-      return page(
-        c,
-        { title: "Portfolio", subtitle, sections: [{ blocks: [example] }] },
-        { tools: IMPORT_FORM },
-      );
+      return page(c, { title: "Portfolio", subtitle, sections: [untitled(example)], tools: IMPORT_FORM });
     }
     const subtitle = imported
       ? `Imported on ${imported.importedOn}. ${imported.summary[0]}`
@@ -106,7 +67,7 @@ ${fragment(await earlier(c.var, "rebalance"))}
       imported &&
       html`<form method="post" action="/portfolio/forget"><button>Forget this portfolio</button></form>`
     }</section>`;
-    return page(c, { title: "Portfolio", subtitle, sections }, { after });
+    return page(c, { title: "Portfolio", subtitle, sections, after });
   })
   .post(async (c) => {
     const { file, exchange } = await posted(c, z.object({ file: upload, exchange: z.string().optional() }));
@@ -117,22 +78,14 @@ ${fragment(await earlier(c.var, "rebalance"))}
   })
 
   .post("/portfolio/forget", async (c) => {
-    await c.var.store.notes.remove(PORTFOLIO_NOTE);
-    await forgetCheck(c.var);
+    await forgetPortfolio(c.var);
     return c.redirect("/portfolio", 303);
   })
 
   .post("/rebalance", async (c) => {
-    const { tickers: candidates, thesis } = await posted(
-      c,
-      z.object({ tickers: typedTickers, thesis: thesisChoice }),
-    );
+    const { tickers: candidates, thesis } = await posted(c, listForm);
     const { portfolio: held, ...terms } = await termsOf(c.var, thesis);
-    if (!held)
-      throw new CouncilError(
-        "BAD_OPTION",
-        "A rebalance needs your holdings and cash. Import a portfolio first.",
-      );
+    if (!held) refuseOption("A rebalance needs your holdings and cash. Import a portfolio first.");
     const { length } = distinctTickers([...tickersIn(held), ...candidates]);
     return startJob(c, "Rebalancing", "/portfolio", async (job) => {
       await job.confirm(costOfRuns(c.var, length));

@@ -48,6 +48,6 @@ export const reports = new Hono<Web>()
     const { kind, document } = await reportAt(c, c.req.param("id"));
     const [under, plural] = KINDS[kind] ?? ["/runs", "runs"];
     const lead = html`<nav class="tabs" aria-label="This report"><span><a href="${under}">All ${plural}</a></span><a href="${c.req.path}/json" download="${kind}.json">Download as JSON</a></nav>`;
-    return page(c, document, { under, lead });
+    return page(c, { ...document, under, lead });
   })
   .get("/reports/:id/json", async (c) => c.json((await reportAt(c, c.req.param("id"))).result as object));

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { counted, formatMoney } from "../../domain/format.js";
 import { alteredNotice } from "../../memory/integrity.js";
-import { paragraph, table } from "../../report/blocks.js";
+import { paragraph, table, untitled } from "../../report/blocks.js";
 import { type Column, right } from "../../report/document.js";
 import { html } from "../../report/render/markup.js";
 import { withQuery } from "../addresses.js";
@@ -71,21 +71,14 @@ export const runs = new Hono<Web>().get("/runs", async (c) => {
     select("sort", "Sort by", SORTS, sort),
     symbol !== undefined && hidden("symbol", symbol),
   ];
-  return page(
-    c,
-    {
-      title: symbol ? `Runs of ${symbol}` : "Runs",
-      subtitle: counted(total, "run"),
-      notices: altered.length ? [alteredNotice(altered)] : [],
-      sections: [
-        { blocks: [found.length ? table(columns, rows) : paragraph([empty, { text: advice, link }])] },
-      ],
-    },
-    {
-      tools: form("/runs", "Show", fields, { get: true }),
-      after:
-        pages > 1 &&
-        html`<nav class="actions" aria-label="Pages">${turn(number - 1, "Previous")}${turn(number + 1, "Next")}<span class="muted">Page ${number} of ${pages}</span></nav>`,
-    },
-  );
+  return page(c, {
+    title: symbol ? `Runs of ${symbol}` : "Runs",
+    subtitle: counted(total, "run"),
+    notices: altered.length ? [alteredNotice(altered)] : [],
+    sections: [untitled(found.length ? table(columns, rows) : paragraph([empty, { text: advice, link }]))],
+    tools: form("/runs", "Show", fields, { get: true }),
+    after:
+      pages > 1 &&
+      html`<nav class="actions" aria-label="Pages">${turn(number - 1, "Previous")}${turn(number + 1, "Next")}<span class="muted">Page ${number} of ${pages}</span></nav>`,
+  });
 });

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { slotsOf } from "../../domain/agenda.js";
 import { evidenceOf, toolEvidenceSchema } from "../evidence.js";
-import { runOf, termsSchema, tickerSchema } from "../terms.js";
-import { defineTool } from "../tool.js";
+import { defineTool, runOf, termsSchema, tickerSchema } from "../tool.js";
 import { toolVerdictOf, verdictSchema } from "../verdict.js";
 
 export const analyzeTool = defineTool({
@@ -26,4 +25,16 @@ export const analyzeTool = defineTool({
     }
     throw new Error(`The run of ${ticker} ended without an analysis.`);
   },
+});
+
+export const factsTool = defineTool({
+  name: "facts",
+  title: "Facts on a listing",
+  description:
+    "What code establishes about one listed company, with no model call and no verdict: prices, indicators, ratios, peers, valuation and headlines, each with its date and source; red flags; the thesis check; and the gaps.",
+  readOnly: true,
+  input: z.strictObject({ ticker: tickerSchema, ...termsSchema.shape }),
+  output: toolEvidenceSchema,
+  answer: async ({ ticker, ...terms }, call) =>
+    evidenceOf(await call.council.facts(ticker, runOf(terms, call))),
 });
