@@ -7,7 +7,7 @@ import { alarmsIn } from "./alarms.js";
 import { inlineXbrl } from "./inline-xbrl.js";
 import { revenueOf } from "./revenue.js";
 import { SECTIONS, sectionsOf } from "./sections.js";
-import type { Periodic } from "./submissions.js";
+import type { ListedFiling } from "./submissions.js";
 
 /** With the revenue tables and the seat's own prompt, that is under 6,000. */
 const TOKENS = 4400;
@@ -46,8 +46,16 @@ export function parseReport(html: string, form: string) {
   return { sections, alarms: alarmsIn(paragraphs), revenue };
 }
 
+/** Undefined for a page that is no filing, such as one that says "try later". */
+export function contentOfFiling(html: string, form: string): PeriodicReport["content"] {
+  const content = parseReport(html, form);
+  const isFiling =
+    content.revenue || /\b(?:10-[KQ]|20-F)\b/i.test(html) || Object.values(content.sections).flat().length;
+  return isFiling ? content : undefined;
+}
+
 /** A filing, with its content unless it could not be had. */
-export type PeriodicReport = Periodic & { content?: ReturnType<typeof parseReport> };
+export type PeriodicReport = ListedFiling & { content?: ReturnType<typeof parseReport> };
 type Chosen = FiledReports["passages"][number];
 
 function runsOf(text: string): string[] {
@@ -102,11 +110,7 @@ type PeriodicReports = Partial<Record<"annual" | "previous" | "quarterly", Perio
 /** What the filings analyst is shown: every alarm, and then each topic's best passages in turn. */
 export function chooseFrom(reports: PeriodicReports): FiledReports {
   const { annual, quarterly, previous } = reports;
-  const from = (
-    report: PeriodicReport | undefined,
-    topic: FilingTopic,
-    passages: readonly PlacedText[],
-  ): Chosen[] =>
+  const from = (report: PeriodicReport | undefined, topic: FilingTopic, passages: PlacedText[]): Chosen[] =>
     report ? passages.map((passage) => ({ form: report.form, date: report.date, topic, ...passage })) : [];
   const best = (report: PeriodicReport | undefined, name: keyof typeof QUERIES): Chosen[] => {
     const passages = (report?.content?.sections[name] ?? []).filter(

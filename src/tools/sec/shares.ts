@@ -1,7 +1,6 @@
 import type { Figures } from "../../domain/snapshot/accounts.js";
 import { sum } from "../../domain/statistics.js";
-import type { FiledValue, FiscalPeriod } from "./company-facts.js";
-import type { FiledFacts } from "./filed-facts.js";
+import type { FiledFacts, FiledValue, FiscalPeriod } from "./company-facts.js";
 import { TAGS, type TaggedItem } from "./tags.js";
 
 /** These filers count ordinary shares, and do not tag how many of them one listed receipt stands for. */

@@ -1,9 +1,15 @@
 import { daysBetween } from "../../domain/dates.js";
 import type { Statement } from "../../domain/snapshot/accounts.js";
 import { known } from "../fields.js";
-import { type CompanyFacts, type FiscalPeriod, QUARTER_DAYS } from "./company-facts.js";
+import {
+  type CompanyFacts,
+  endBefore,
+  type FiledFacts,
+  type FiscalPeriod,
+  factsFiledBy,
+  QUARTER_DAYS,
+} from "./company-facts.js";
 import { balancesOf, flowsOf, type Read } from "./figures.js";
-import { endBefore, type FiledFacts, factsFiledBy } from "./filed-facts.js";
 import { type FiledShares, filedSharesOf, trailingEps } from "./shares.js";
 import { TAGS, type TaggedItem } from "./tags.js";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Profile } from "../../domain/snapshot/company.js";
 import type { Filing } from "../../domain/snapshot/press.js";
 import { listOf } from "../../domain/text.js";
-import { dayField, known, parseShape, rowsOf, sectionOf, textField } from "../fields.js";
+import { dayField, parseShape, rowsOf, sectionOf, textField } from "../fields.js";
 
 const FORMS: Record<string, string> = {
   "10-K": "Annual report",
@@ -82,24 +82,22 @@ const submissionsSchema = z.object({
   }),
 });
 
-/** A filer's profile, its recent material filings, and the pages that hold its older ones. */
+/** A filer's profile, its recent filings, and the pages that hold its older ones. */
 export function readSubmissions(reply: unknown) {
   const { name, addresses, filings } = parseShape(submissionsSchema, reply);
   const { stateOrCountry, stateOrCountryDescription, country } = addresses.business;
   // EDGAR's codes for states are two letters; those for other places have a digit.
   const inStates = /^[A-Z]{2}$/.test(stateOrCountry ?? "");
   const based = inStates ? "United States" : countryIn(country ?? stateOrCountryDescription);
-  const profile: Profile | undefined = name ? known({ source: "sec", name, country: based }) : undefined;
-  return {
-    profile,
-    recent: materialFilings(filings.recent),
-    periodic: periodicReports(filings.recent),
-    olderPages: filings.files,
-  };
+  const profile: Profile | undefined = name ? { source: "sec", name, country: based } : undefined;
+  return { profile, recent: filingsOn(filings.recent), olderPages: filings.files };
 }
 
+/** A filing. An annual or quarterly report has its `path` in the filer's folder, but no amendment: most only add Part III. */
+export type ListedFiling = Filing & { path?: string };
+
 /** The filings on one page that bear on an investment, each with a title that says what it is about. */
-export function materialFilings(page: unknown): Filing[] {
+export function filingsOn(page: unknown): ListedFiling[] {
   const columns = pageSchema.parse(page);
   return columns.form.flatMap((form, row) => {
     const original = form.replace(/\/A$/, "");
@@ -107,30 +105,15 @@ export function materialFilings(page: unknown): Filing[] {
     if (!date) return [];
     const items = (columns.items[row]?.match(/\d\.\d\d/g) ?? []).flatMap((item) => ITEMS[item] ?? []);
     const subject = items.length ? ` on ${listOf(items)}` : "";
+    const path = `${columns.accessionNumber[row]?.replaceAll("-", "")}/${columns.primaryDocument[row]}`;
     return {
       source: "sec",
       date,
       form,
       title: `${FORMS[original]}${subject}${form === original ? "" : " (amended)"}`,
       ...(form === "8-K" && columns.items[row]?.includes("2.02") && { results: true }),
+      ...(/^(?:10-[KQ]|20-F)$/.test(form) && /^\d{18}\/\w[\w.-]*$/.test(path) && { path }),
     };
-  });
-}
-
-/** An annual or quarterly report, and where it is in its filer's folder. */
-export interface Periodic {
-  form: string;
-  date: string;
-  path: string;
-}
-
-/** The annual and quarterly reports on one page. An amendment is left out, since most only add Part III. */
-export function periodicReports(page: unknown): Periodic[] {
-  const columns = pageSchema.parse(page);
-  return columns.form.flatMap((form, row) => {
-    const date = ["10-K", "10-Q", "20-F"].includes(form) && dayField.parse(columns.filingDate[row]);
-    const path = `${columns.accessionNumber[row]?.replaceAll("-", "")}/${columns.primaryDocument[row]}`;
-    return date && /^\d{18}\/\w[\w.-]*$/.test(path) ? { form, date, path } : [];
   });
 }
 

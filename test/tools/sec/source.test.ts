@@ -1,4 +1,5 @@
 import { afterEach, expect, it, vi } from "vitest";
+import { createHttp } from "../../../src/tools/http.js";
 import { sec } from "../../../src/tools/sec/source.js";
 import { vendorQuery } from "../vendor-query.js";
 
@@ -59,6 +60,16 @@ it("fetches a company's facts once for all days, and again when they have aged",
   vi.advanceTimersByTime(2 * 3_600_000);
   await source.statements(query);
   expect(query.requests).toHaveLength(3);
+});
+
+it("fetches a company's facts again for a fresh run", async () => {
+  const fetch = vi.fn(async (url) =>
+    Response.json(Object.entries(replies).find(([part]) => url.includes(part))[1]),
+  );
+  const [source, layer] = [sec(AGENT), createHttp({ fetch })];
+  for (const fresh of [false, false, true])
+    await source.statements({ symbol: "ACME-B", asOf: "2024-05-10", http: layer.for({ fresh }) });
+  expect(fetch.mock.calls.filter(([url]) => url.includes("companyfacts"))).toHaveLength(2);
 });
 
 it("lets neither a later run nor one beside it inherit a failure", async () => {
