@@ -15,7 +15,7 @@ import { STRATEGIES } from "./strategies/index.js";
 import { type Setting, type Strategy, symbolsOf } from "./strategy.js";
 
 /** One cycle of a book, with all that it reaches outside the journal. */
-export interface Cycle extends Pick<SealTerms, "date" | "sellAll" | "seconds"> {
+export interface Cycle extends Pick<SealTerms, "date" | "sellAll" | "exitsOnly" | "seconds"> {
   book: Book;
   engine: Engine;
   tickers: readonly string[];
@@ -101,7 +101,7 @@ async function rule(cycle: Cycle, sealed: CycleSealed): Promise<void> {
   ]);
 }
 
-async function order(cycle: Cycle, market: Market, exitsOnly = false): Promise<void> {
+async function order(cycle: Cycle, market: Market, exitsOnly = cycle.exitsOnly): Promise<void> {
   const { book, broker, date, options } = cycle;
   // An analysis can take minutes, so the clock is read once the orders are known.
   const lastOpened = (symbol: string): string => lastOpeningDay(symbol, new Date().toISOString());

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { type Council, engineOf } from "../council.js";
 import { type Movement, roundMoney, type Trade } from "../domain/account/account.js";
-import { entered } from "../domain/account/ledger.js";
+import { afterDividend, exitIn } from "../domain/account/exits.js";
+import { entered, type SizedOrder } from "../domain/account/ledger.js";
 import { cashOf, dividendsIn, sharesOf, tradesIn } from "../domain/account/movements.js";
 import { eventsOf, ORDER_SESSIONS, type Tradable } from "../domain/account/step.js";
 import { exact } from "../domain/account/ticks.js";
+import { STALE_DAYS } from "../domain/bars/history.js";
 import { dayOf, daysBetween } from "../domain/dates.js";
 import { CouncilError, parseInput } from "../domain/errors.js";
 import { formatMoney, formatNumber } from "../domain/format.js";
@@ -55,14 +57,46 @@ function isRepeat(movements: readonly Movement[], { date, symbol, side, shares, 
   return filled.length > 0 && exact(sum(filled.map((one) => one.shares)) + last.shares) === shares;
 }
 
+/** The last session in which a split or a large dividend moved a listing's levels. */
+const lastRestated = ({ bars }: Tradable): string =>
+  [...bars.values()].findLast(
+    ({ split, dividend }) =>
+      split !== 1 || (dividend && afterDividend({ stop: 1 }, dividend.amount, dividend.close).stop < 1),
+  )?.date ?? "";
+
+/** The order that a trade carries out: one that waits, or a purchase that stood on its day and has lapsed since. */
+function orderFor(
+  { own, orders }: BookState,
+  { symbol, side, date }: Trade,
+  listing: Tradable,
+): SizedOrder | undefined {
+  const lapsed = [...orders.values()].flatMap(({ order, status, filled }) => {
+    const { after = "", sessions = ORDER_SESSIONS } = order;
+    const stood = [...listing.bars.keys()].filter((day) => day > after).slice(0, sessions);
+    const isFresh = daysBetween(after, date) <= STALE_DAYS && after >= lastRestated(listing);
+    return status === "lapsed" && !filled && side === "buy" && isFresh && stood.includes(date) ? order : [];
+  });
+  return [...own.ledger.waiting, ...lapsed].find((one) => one.symbol === symbol && one.side === side);
+}
+
+/** The exit that a purchase has passed in the sessions that the book has `seen` since. It is sold at the next open. */
+function exitPassed(order: SizedOrder, { date }: Trade, listing: Tradable, seen = date): Settlement["due"] {
+  const restated = lastRestated(listing);
+  const since = [...listing.bars.values()].filter(
+    (bar) => bar.date > date && bar.date > (order.after ?? "") && bar.date >= restated && bar.date <= seen,
+  );
+  return { [order.id]: since.map((bar) => exitIn(order, bar)).find(Boolean)?.cause };
+}
+
 /** A real trade takes the place of the order that waits for it, or of the simulated fill of its day. */
 function changeOf(
   { own, orders }: BookState,
   trade: Trade,
+  order: SizedOrder | undefined,
   isDated: boolean,
 ): Pick<Settlement, "movements" | "ended"> {
   const { date, symbol, side, shares, price } = trade;
-  const { account, waiting } = own.ledger;
+  const { account } = own.ledger;
   const isLike = (one: Pick<Trade, "symbol" | "side">): boolean => one.symbol === symbol && one.side === side;
   const isCorrected = (day: string): boolean =>
     own.movements.some((one) => one.kind === "correction" && one.symbol === symbol && one.date === day);
@@ -78,7 +112,6 @@ function changeOf(
   // Lots that leave together are a fill each, and one trade at a broker.
   const fills = near.filter((one) => one.date === date);
   const [simulated] = fills;
-  const order = waiting.find(isLike);
   if (simulated) {
     const filled = exact(sum(fills.map((one) => one.shares)));
     const more = exact(shares - filled);
@@ -198,8 +231,10 @@ export async function fillBook(council: Council, name: string, fill: Fill): Prom
       value,
       costs: roundMoney(costs, account.decimals),
     };
-    const change = changeOf(state, trade, fill.date !== undefined);
     const listing = market.listings.get(symbol) as Tradable;
+    const order = orderFor(state, trade, listing);
+    const change = changeOf(state, trade, order, fill.date !== undefined);
+    const due = order?.side === "buy" ? exitPassed(order, trade, listing, seen?.date) : undefined;
     change.movements.push(...dividendsFor(state, change.movements, listing, trade, seen?.date));
     const marks = seen ? {} : marksOf(market, [symbol], date);
     const known = { ...state.marks, ...marks };
@@ -211,7 +246,7 @@ export async function fillBook(council: Council, name: string, fill: Fill): Prom
     const equity = roundMoney(after.cash + invested, account.decimals);
     const values = [{ date: last.date || (marks[symbol]?.date ?? date), equity, invested, worth: equity }];
     await book.write(() => [
-      { type: "settled", date: state.date || date, marks, ledgers: { [OWN]: { ...change, values } } },
+      { type: "settled", date: state.date || date, marks, ledgers: { [OWN]: { ...change, due, values } } },
     ]);
     return viewOf(state);
   });

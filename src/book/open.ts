@@ -49,10 +49,7 @@ async function lotsOf(
   const today = dayOf(Date.now());
   const seen = { symbol, asOf: asOf ?? today, origin: asOf && asOf < today ? "asOf" : "live" } as const;
   const { judged, gaps } = lotsOfRows(rows, await pastOrdersIn(storeOf(engine, scope), seen), prices);
-  if (gaps[0])
-    throw refuse(
-      `No book was opened, since a stop or target of ${symbol} is far from every recent price. ${gaps[0].remedy}`,
-    );
+  if (gaps[0]) throw refuse(`No book was opened, because of ${symbol}. ${gaps[0].reason} ${gaps[0].remedy}`);
   const close = prices.bars.at(-1)?.close ?? 0;
   return judged.flatMap(({ lots, left, conditions }, at) => {
     const { purchasePrice: paid = close, opened: bought } = rows[at] as Holding;

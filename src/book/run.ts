@@ -99,7 +99,7 @@ export async function cycleBook(
   council: Council,
   name: string,
   given: CycleOptions,
-  begunAfter?: number,
+  nightly: Pick<Cycle, "begunAfter" | "exitsOnly"> = {},
 ): Promise<CycleView> {
   const engine = engineOf(council);
   const store = storeOf(engine, given.scope);
@@ -118,7 +118,7 @@ export async function cycleBook(
     const broker = at === "local" ? undefined : await BROKERS[at](connection);
     const context: ApprovalContext = { book: name, currency, signal, obey: (...said) => book.obey(...said) };
     await runCycle({
-      ...{ book, engine, tickers, date, policy, broker, context, seconds, sellAll, begunAfter },
+      ...{ book, engine, tickers, date, policy, broker, context, seconds, sellAll, ...nightly },
       ...(await approverFor(approval ?? (broker ? "terminal" : "none"), connection, context)),
       options: { ...options, currency },
     });

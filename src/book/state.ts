@@ -132,7 +132,9 @@ export class BookState {
   }
 
   private settle(track: Track, { movements, ended, waited, due, closes, values }: Settlement): void {
-    const { account, waiting, ...rest } = entered(track.ledger, movements);
+    // A trade by hand can fill an order that has lapsed, and takes its exits.
+    const given = ended.flatMap(({ order }) => this.orders.get(order)?.order ?? []);
+    const { account, waiting, ...rest } = entered(track.ledger, movements, given);
     const lots = account.lots.map((lot) => ({
       ...lot,
       close: closes?.[lot.id ?? ""] ?? this.marks[lot.symbol]?.close ?? lot.close,

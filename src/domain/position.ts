@@ -47,7 +47,7 @@ export const positionSchema = z.object({
     .object({
       shares: z.number(),
       order: orderSchema,
-      why: z.enum(["heldBefore", "otherDay", "otherPrice", "unfilled", "tooMany"]),
+      why: z.enum(["heldBefore", "otherDay", "otherPrice", "unfilled", "tooMany", "ended"]),
     })
     .optional(),
   /** Each with today's `value`. One whose fact is not known today has none, and is not broken. */

@@ -9,13 +9,13 @@ export async function readNight(notes: Notes, evening?: string): Promise<Night |
   return text === undefined ? undefined : JSON.parse(text);
 }
 
-/** The verdicts of the last night before that evening that gave any. */
-export async function verdictsBefore(notes: Notes, evening: string): Promise<Night["verdicts"]> {
+/** The last night before that evening that gave any verdict. */
+export async function nightBefore(notes: Notes, evening: string): Promise<Night | undefined> {
   for (const key of (await notes.keys("night:")).filter((one) => one < `night:${evening}`).reverse()) {
     const night = await readNight(notes, key.slice("night:".length));
-    if (night?.verdicts.length) return night.verdicts;
+    if (night?.verdicts.length) return night;
   }
-  return [];
+  return undefined;
 }
 
 /** Makes this the latest night, and gives what stores it as it then stands. Writes keep their order. */

@@ -4,6 +4,7 @@ import type { CycleView } from "../book/view.js";
 import { tradesIn } from "../domain/account/movements.js";
 import { counted } from "../domain/format.js";
 import type { NightCycle } from "../domain/watch/night.js";
+import { nightBefore } from "../memory/nights.js";
 import type { NightlySettings } from "../options/nightly.js";
 import { councilWithin, type Tonight } from "./tonight.js";
 
@@ -11,6 +12,14 @@ type Named = NonNullable<NightlySettings["books"]>[number];
 
 /** These strategies would take any tickers as the lines of their portfolio. */
 const KEEP_THEIR_OWN = ["reference"];
+
+/** Whether no session has closed since a cycle that left nothing undone. */
+async function hasNothingNew({ store, night }: Tonight, book: string): Promise<boolean> {
+  const before = night.isQuiet ? await nightBefore(store.notes, night.night) : undefined;
+  const last = before?.cycles.find((one) => one.book === book);
+  if (!last || last.halted || last.unchecked.length) return false;
+  return last.orders.every(({ status }) => status === "open");
+}
 
 async function cycleOnce(tonight: Tonight, { name: book, ...approval }: Named): Promise<NightCycle> {
   const { store, night, run } = tonight;
@@ -23,7 +32,9 @@ async function cycleOnce(tonight: Tonight, { name: book, ...approval }: Named): 
   const { capital: _a, currency: _b, portfolio: _c, committedCash: _d, ...terms } = run;
   const judged = night.verdicts.flatMap(({ symbol, action }) => (action ? symbol : []));
   const options = { ...terms, ...approval, tickers: KEEP_THEIR_OWN.includes(strategy) ? [] : judged };
-  const last = await cycleBook(councilWithin(tonight, 1), book, options, before);
+  // Its instructions are read and its stops renewed on any night. A reference's coins trade on every day.
+  const exitsOnly = !KEEP_THEIR_OWN.includes(strategy) && (await hasNothingNew(tonight, book));
+  const last = await cycleBook(councilWithin(tonight, 1), book, options, { begunAfter: before, exitsOnly });
   const { cycle, halted, findings } = last;
   // What a killed run's cycle settled and had approved is tonight's news too.
   const cutShort: CycleView[] = [];

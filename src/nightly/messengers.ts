@@ -23,8 +23,18 @@ function addressIn({ env }: Outside, variable: string): string {
   return url;
 }
 
-function shortMessage(night: Night): string {
-  const text = renderMessage(nightPage(night));
+/** The start of a path: from the root, the home or the working folder, a drive or a share. */
+const PATH = /(^|[\s"'`(=]|file:)([~.]*\/|[a-z]:[\\/]|\\\\)\S/i;
+
+/** A path has no end that can be told, and a file's error can quote its rows, so the whole sentence stays behind. */
+const withoutPaths = (text: string): string =>
+  PATH.test(text) ? "There is a problem with a file or folder, which the job's output names." : text;
+
+/** `inert` is for a chat tool that reads mentions and links in what a reason or a warning quotes. */
+function shortMessage(night: Night, inert = (text: string) => text): string {
+  const fit = (text: string): string => inert(withoutPaths(text));
+  const stop = night.stop && { ...night.stop, reason: fit(night.stop.reason) };
+  const text = renderMessage(nightPage({ ...night, stop, warnings: night.warnings.map(fit) }));
   return text.length > LONGEST ? `${text.slice(0, text.lastIndexOf("\n", LONGEST))}\n…` : text;
 }
 
@@ -52,9 +62,7 @@ export const MESSENGERS: Record<NonNullable<NightlySettings["digest"]>, (outside
   webhook(outside) {
     const url = addressIn(outside, "STOCK_COUNCIL_WEBHOOK_URL");
     return async (night) => {
-      // These can quote a source or a file, and a chat tool reads mentions and links in them.
-      const stop = night.stop && { ...night.stop, reason: inert(night.stop.reason) };
-      const text = shortMessage({ ...night, stop, warnings: night.warnings.map(inert) });
+      const text = shortMessage(night, inert);
       const notice = { id: hashOf(text).slice(0, 16), night: night.night, status: night.status, text };
       accepted(await postNotice(url, notice, { fetch: outside.fetch }));
     };

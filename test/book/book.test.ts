@@ -198,6 +198,28 @@ describe("a trade by hand", () => {
     expect(await adding(store)).toEqual([]);
   });
 
+  it("that is recorded late is sold for the target that it has passed since", async () => {
+    const { order, council, store } = await bookOn({ AAA: priced(100, 100, 106, 100, 100) });
+    await order(0, [buy("AAA", 50, { limit: 95, target: 105 })]);
+    await order(3, []);
+    await fillBook(council, "b", trade);
+    expect((await order(4, [])).movements.at(-1)).toMatchObject({
+      date: DAYS[4],
+      cause: "target",
+      shares: 40,
+    });
+    expect(await adding(store)).toEqual([]);
+  });
+
+  it("that is recorded after its order lapsed has that order's stop", async () => {
+    const { order, council, store } = await bookOn({ AAA: priced(...Array(7).fill(100), 85, 100, 100) });
+    await order(0, [buy("AAA", 50, { limit: 95, stop: 90 })]);
+    await order(8, []);
+    await fillBook(council, "b", trade);
+    expect((await order(9, [])).movements.at(-1)).toMatchObject({ cause: "stop", shares: 40 });
+    expect(await adding(store)).toEqual([]);
+  });
+
   it("is taken back by its opposite, which leaves older shares and their stop alone", async () => {
     const { order, council } = await bookOn({ AAA: flat() });
     await order(0, [buy("AAA", 50, { stop: 90 })]);

@@ -211,6 +211,31 @@ describe("a night", () => {
     expect((await desk.night({ run })).verdicts).toMatchObject([{ action: "HOLD", was: "HOLD" }]);
   });
 
+  it("pays for nothing while no session has closed, unless the account has changed", async () => {
+    const prices = async (query) => {
+      const history = await companies.prices(query);
+      return { ...history, bars: history.bars.filter(({ date }) => new Date(date).getUTCDay() % 6) };
+    };
+    const [desk, source] = [await aDesk({ backup: undefined }), { ...companies, prices }];
+    const paidOn = async (day, run = {}) => {
+      const before = desk.calls.length;
+      vi.setSystemTime(`2024-03-${day}T23:00:00Z`);
+      const night = await desk.night({ source, run });
+      expect(night).toMatchObject({ status: "done", verdicts: [{ symbol: "ACME.L" }], cycles: [{}] });
+      return desk.calls.length > before;
+    };
+    // This source has a session on the day after it, so the nights of the 2nd to the 4th all end with Friday.
+    const paid = [await paidOn("02"), await paidOn("03"), await paidOn("04", { capital: 5000 })];
+    expect([...paid, await paidOn("05", { capital: 5000 })]).toEqual([true, false, true, true]);
+  });
+
+  it("keeps the paths of this machine out of the digest", async () => {
+    const file = join(scratchFolder(), "my secret", "universe.csv");
+    const desk = await aDesk({ universe: { file } });
+    expect((await desk.night()).stop.reason).toContain("my secret");
+    expect(desk.digests()).toEqual([expect.stringMatching(/^(?![\s\S]*secret)[\s\S]*At the data step/)]);
+  });
+
   it("goes on past one listing of three that fails, unless it is told not to", async () => {
     const prices = (query) =>
       query.symbol === "BETA.L" ? Promise.reject(new Error("no route")) : companies.prices(query);

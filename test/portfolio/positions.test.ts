@@ -143,6 +143,23 @@ describe("an exit", () => {
     expect(facts["position.return"].value).toBeCloseTo(0, 3);
   });
 
+  test.each([0.09, 0.2])("a dividend of %s trips no stop of the portfolio's own", async (paid) => {
+    const { close } = world.prices.bars.at(-1);
+    const row = { shares: 10, stop: close * 0.95 };
+    world.prices.dividends = [{ date: today(), amount: close * paid }];
+    for (const days of [1, 40]) {
+      linger(days, close * (1 - paid));
+      const { decision, gaps } = await review(row);
+      expect(decision.exit).toBeUndefined();
+      expect(gaps.map(({ reason }) => reason).join()).toContain("only because of a dividend");
+    }
+    // One that was set since then is the user's word.
+    at(close * (1 - paid) * 0.97);
+    expect((await review({ shares: 10, stop: close * (1 - paid) * 0.98 })).decision.exit).toBe("stop");
+    at(close * (1 - paid) * 0.94);
+    expect((await review(row)).decision.exit).toBe("stop");
+  });
+
   test("is unknown to another customer, and to a day before its order", async () => {
     const { row, stop } = await bought({ scope: "ann" });
     at(stop);
@@ -169,6 +186,21 @@ describe("whose shares they are", () => {
       expect(toMarkdown(analysis)).toContain("force no sale");
     }
     expect((await review({ shares })).decision.exit).toBe("stop");
+  });
+
+  test("an order that was stopped out long ago covers only a row with its date, or its very price", async () => {
+    const { row, entry, stop, shares } = await bought();
+    const opened = world.prices.bars.at(-1).date;
+    const similar = { shares: 10, purchasePrice: entry * 1.005 };
+    at(stop);
+    expect((await review(similar)).decision.exit).toBe("stop");
+    linger(40, entry);
+    for (const undated of [similar, { shares: shares + 1 }]) {
+      const { position } = await checkPosition(council(), TICKER, { portfolio: account(undated).portfolio });
+      expect(position).toMatchObject({ lots: [], others: { why: "ended" } });
+    }
+    for (const known of [row, { ...similar, opened }])
+      expect((await review(known)).decision.exit).toBe("stop");
   });
 
   test("of a holding at one mean price, only the shares that our order added are sold", async () => {

@@ -76,6 +76,7 @@ export function randomPicks(seed: number): Strategy {
             target,
             until,
             sessions: order.sessions,
+            fractions: true,
             reason: "Drawn by lot.",
           };
         },

@@ -30,7 +30,7 @@ export interface PendingOrder extends LotTerms {
   limit?: number;
   /** The most that a purchase may take, costs included, in the account's currency. */
   budget?: number;
-  /** What a budget buys is not rounded to board lots. */
+  /** It is not rounded to board lots. */
   fractions?: boolean;
   /** For how many of its listing's sessions it stands, where that is not the usual five. */
   sessions?: number;

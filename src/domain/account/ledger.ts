@@ -64,11 +64,15 @@ export function valued(ledger: Ledger, value: Valuation): Ledger {
   };
 }
 
-/** The ledger after movements that are known, such as a journal's. */
-export function entered(ledger: Ledger, movements: readonly Movement[]): Ledger {
+/** The ledger after movements that are known, such as a journal's. A purchase may fill one of the `lapsed`. */
+export function entered(
+  ledger: Ledger,
+  movements: readonly Movement[],
+  lapsed: readonly SizedOrder[] = [],
+): Ledger {
   let { account, waiting } = ledger;
   for (const movement of movements) {
-    account = moved(account, movement, waiting);
+    account = moved(account, movement, [...waiting, ...lapsed]);
     waiting = waiting.map((order) => restated(order, movement));
   }
   return { ...ledger, account, waiting };

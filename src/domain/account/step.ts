@@ -133,7 +133,7 @@ export function step<Order extends PendingOrder>(
     enter({ symbol, side: "sell", cause: exit ?? "order", shares, price, ...(id && { order: id, lot }) });
   }
 
-  /** After a gap up, or a move in the currency, an order is cut to the board lots that the cash still buys. */
+  /** After a split, a gap up or a move in the currency, an order is cut to the board lots that the cash buys. */
   function buy(order: PendingOrder, price: number, { close }: TradedBar): void {
     const { id, symbol, budget = cash, fractions } = order;
     const { boardLot, costs, rateOn } = listings.get(symbol) as Tradable;
@@ -141,7 +141,8 @@ export function step<Order extends PendingOrder>(
     if (!rate) return;
     // One minor unit is kept back, since the value and the costs are each rounded.
     const most = (Math.min(budget, cash) - 1 / 10 ** decimals) / (price * rate * (1 + costs.buy));
-    const shares = Math.min(order.shares, boardLot && !fractions ? roundToLots(most, boardLot) : most);
+    const wanted = Math.min(order.shares, most);
+    const shares = boardLot && !fractions ? roundToLots(wanted, boardLot) : wanted;
     if (!(shares > 0)) return;
     enter({ symbol, side: "buy", cause: "order", shares, price, ...(id && { order: id }) });
     const lot = { ...lotOf({ date, symbol, shares, price: exact(price) }, order), close };

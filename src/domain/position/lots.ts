@@ -1,7 +1,8 @@
-import { type Exits, exitIn } from "../account/exits.js";
+import { afterDividend, type Exits, exitIn } from "../account/exits.js";
 import { exact } from "../account/ticks.js";
 import { roundPrice } from "../bars/history.js";
 import { YEAR_SESSIONS } from "../bars/repair.js";
+import { addDays } from "../dates.js";
 import type { Condition } from "../decision.js";
 import type { Facts, Gap } from "../facts.js";
 import { formatMoney } from "../format.js";
@@ -11,7 +12,7 @@ import type { Bar, PriceHistory } from "../snapshot/prices.js";
 import { sum } from "../statistics.js";
 import { checkConditions } from "./conditions.js";
 import { matchRows, type OrderMatch, type Why } from "./match.js";
-import { fillIn, follow, windowOf } from "./orders.js";
+import { fillIn, follow, ratioSince, windowOf } from "./orders.js";
 
 const FIELDS = ["stop", "target", "until"] as const;
 /** A level of the portfolio's own that is passed by this multiple is in another unit, or from before a split. */
@@ -20,8 +21,34 @@ const FAR = 1.25;
 /** A row that gives every exit, as a book's does, needs no order of ours. */
 export const hasOwnExits = (row: Holding): boolean => FIELDS.every((field) => row[field] !== undefined);
 
+/** So long after a dividend, a stop in a portfolio file may still be from before it. */
+const DAYS_TO_RESTATE = 30;
+
+/** The row's stop less the large dividends that may have come since it was set: lately, or since a close was above it. */
+function netOfDividends(
+  { stop = 0, opened = "" }: Holding,
+  { bars, payouts, dividends = [] }: PriceHistory,
+): number {
+  const above = bars.findLast(({ date, close }) => close * ratioSince(payouts, date) > stop)?.date ?? "9";
+  const lately = addDays((bars.at(-1) as Bar).date, -DAYS_TO_RESTATE);
+  const since = [above, lately].sort()[0] as string;
+  const from = since > opened ? since : opened;
+  return dividends
+    .filter(({ date }) => date > from)
+    .reduce(
+      (held, { date, amount }) =>
+        afterDividend(held, amount, bars.findLast((bar) => bar.date < date)?.close ?? 0),
+      { stop: stop / ratioSince(payouts, from) },
+    ).stop;
+}
+
 /** The row's own exits, without a level that cannot be a price of these shares. */
-function ownExits(row: Holding, { bars, splits, currency }: PriceHistory, gaps: Gap[]): Exits {
+function ownExits(row: Holding, prices: PriceHistory, gaps: Gap[]): Exits {
+  const { bars, splits, currency } = prices;
+  const doubt = (field: "stop" | "target", why: string, remedy: string): void => {
+    const reason = `The portfolio's ${field} of ${formatMoney(row[field] ?? 0, currency)} ${why}.`;
+    gaps.push({ topic: "portfolio", reason, remedy, serious: false });
+  };
   const year = bars.slice(-YEAR_SESSIONS);
   // A level from before a split can lie among the restated prices of months ago.
   const eve = year.findLastIndex(({ date }) => splits.some((split) => date < split.date));
@@ -31,13 +58,17 @@ function ownExits(row: Holding, { bars, splits, currency }: PriceHistory, gaps: 
     target: known.every(({ low }) => (row.target ?? low) < low / FAR),
     until: false,
   };
-  for (const field of (["stop", "target"] as const).filter((one) => isAstray[one])) {
-    const reason = `The portfolio's ${field} of ${formatMoney(row[field] ?? 0, currency)} is far from every price ${span}, so it is not used.`;
-    gaps.push({ topic: "portfolio", reason, remedy: "Check its unit, and any split.", serious: false });
-  }
-  return Object.fromEntries(
+  for (const field of (["stop", "target"] as const).filter((one) => isAstray[one]))
+    doubt(field, `is far from every price ${span}, so it is not used`, "Check its unit, and any split.");
+  const own: Exits = Object.fromEntries(
     FIELDS.flatMap((field) => (row[field] && !isAstray[field] ? [[field, row[field]]] : [])),
   );
+  const { low } = bars.at(-1) as Bar;
+  const stop = own.stop && own.stop >= low ? roundPrice(netOfDividends(row, prices)) : low;
+  if (stop >= low) return own;
+  const why = `is passed only because of a dividend, so it is taken as ${formatMoney(stop, currency)}`;
+  doubt("stop", why, "Put the stop that you want in the portfolio.");
+  return { ...own, stop };
 }
 
 /** Shares from our order, with its exits but for those that the row gives. */

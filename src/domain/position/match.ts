@@ -1,10 +1,10 @@
 import { exact } from "../account/ticks.js";
-import { addDays } from "../dates.js";
+import { addDays, daysBetween } from "../dates.js";
 import type { Holding } from "../mandate.js";
 import type { PastOrder, Position } from "../position.js";
 import type { PriceHistory } from "../snapshot/prices.js";
 import { sum } from "../statistics.js";
-import { type Chain, chainOf, fillIn, ratioOf, ratioSince, windowOf } from "./orders.js";
+import { type Chain, chainOf, fillIn, follow, ratioOf, ratioSince, windowOf } from "./orders.js";
 
 /** A broker's price includes its fees. */
 const FEES = 0.01;
@@ -13,6 +13,8 @@ const SAME_PRICE = 0.002;
 const DAYS_TO_ACT = 14;
 /** With no price or date to go by, a holding of more than this many times the order is another's. */
 const MOST_TIMES = 4;
+/** This long after its exit, an order's shares have probably been sold. */
+const DAYS_TO_SELL = 30;
 
 export type Why = NonNullable<Position["others"]>["why"];
 
@@ -88,9 +90,17 @@ function matchOf(
   return earlier >= row.shares ? "heldBefore" : "otherPrice";
 }
 
+/** Whether an undated row may well be a later purchase than this order, which has long reached an exit. */
+function hasEnded({ chain, entry }: OrderMatch, row: Holding, prices: PriceHistory): boolean {
+  if (row.opened) return false;
+  const waived = (["stop", "target", "until"] as const).filter((field) => row[field]);
+  const { exit } = follow(chain, prices, fillIn(windowOf(chain[0], prices), entry), waived);
+  return exit !== undefined && daysBetween(exit.date, prices.bars.at(-1)?.date ?? "") > DAYS_TO_SELL;
+}
+
 /**
  * For each row of a holding, the order that it came from: one whose price it has exactly, or else the latest that
- * it fits. Where there is none, why it is not from the latest.
+ * it fits. One that has ended comes last, and must be exact. Where there is none, why it is not from the latest.
  */
 export function matchRows(
   rows: readonly Holding[],
@@ -106,9 +116,11 @@ export function matchRows(
   return rows.map((row) => {
     const tried = chains.map((chain) => matchOf(row, chain, prices, total, taken.get(chain) ?? 0));
     const fitting = tried.filter((one) => typeof one !== "string");
-    const match = fitting.find(({ isExact }) => isExact) ?? fitting[0];
+    const current = fitting.filter((one) => !hasEnded(one, row, prices));
+    const match =
+      current.find(({ isExact }) => isExact) ?? current[0] ?? fitting.find(({ isExact }) => isExact);
     if (match) taken.set(match.chain, (taken.get(match.chain) ?? 0) + match.shares);
-    return match ?? tried[0];
+    return match ?? (typeof tried[0] === "object" ? "ended" : tried[0]);
   });
 }
 

@@ -40,6 +40,7 @@ const WHY = {
   otherPrice: "they were bought at another price",
   unfilled: "the price has not come to its limit",
   tooMany: "they are far more than it was for, and have no purchase price or date",
+  ended: "it reached an exit long ago, and they have no purchase date",
 };
 
 export function othersText({ shares, order, why }: NonNullable<Position["others"]>): string {

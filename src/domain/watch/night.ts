@@ -42,6 +42,10 @@ export interface Night {
   spentUsd: number;
   held: string[];
   shortlist: string[];
+  /** Once every listing is judged: the hash of their last sessions, the account, the policy and the line-up. */
+  basis?: string;
+  /** Nothing has changed since the night before, so its verdicts stand. */
+  isQuiet?: boolean;
   verdicts: NightVerdict[];
   /** How many cycles each book had when the night came to it. */
   begun: { book: string; cycles: number }[];

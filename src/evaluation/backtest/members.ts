@@ -42,7 +42,10 @@ export function amongMembers(
       },
     }),
   );
-  return { ...(main as Strategy), controls };
+  // With no member on the first day, the index is that of those who join later.
+  const index = make(setting).controls?.find(({ id }) => id === "index");
+  const filled = controls.map((one) => (one.id === index?.id && !one.symbols?.length ? index : one));
+  return { ...(main as Strategy), controls: filled };
 }
 
 /** How much of the index the backtest could see. */

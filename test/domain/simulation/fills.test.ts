@@ -63,6 +63,11 @@ it("keeps a horizon, and a sale, waiting through a halt that outlasts the next o
   expect(fills(selling.advance(day(5)).place([]))[1]).toEqual([day(9), "order", 97]);
 });
 
+it("buys whole shares after a split that comes before the fill", () => {
+  const splits = [{ date: day(1), ratio: 1.25 }];
+  expect(buying([traded(80), traded(80)], {}, { splits }).advance().trades).toMatchObject([{ shares: 12 }]);
+});
+
 it("trades an index, which has no volume", () => {
   expect(fills(buying([traded(100), halted(100)], {}, { kind: "index" }))).toEqual([[day(1), "order", 100]]);
 });

@@ -81,6 +81,16 @@ describe("a backtest among members", () => {
     expect(strategy(result, "buyAndHold").finalValue).toBe(strategy(firstDays, "buyAndHold").finalValue);
   });
 
+  it.each(["council", "reference", "swing"])(
+    "sets the %s beside the index from the first day",
+    async (name) => {
+      const terms = { ...span, every: "month", strategy: name, priceOnly: true };
+      const late = await backtest(councilOn(aWorld()), ["BBB"], { ...terms, members: await listed() });
+      const always = await backtest(councilOn(aWorld()), ["BBB"], terms);
+      expect(strategy(late, "index")?.finalValue).toBe(strategy(always, "index").finalValue);
+    },
+  );
+
   it.each(["council", "reference"])("cuts the named tickers of the %s to them", async (name) => {
     const terms = { ...span, members: await listed(), strategy: name, priceOnly: true };
     const { symbols, decisions, trades } = await backtest(councilOn(aWorld()), ["BBB", "ZZZ"], terms);

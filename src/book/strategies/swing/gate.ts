@@ -48,6 +48,7 @@ export function tradeLevelsOf(
     limit,
     stop,
     target,
+    // A day, and no count of sessions: a holiday must not carry the hold past what the gate checks for results.
     until: addWeekdays(date, shape.sessions),
     rewardToRisk: (won - paid) / (paid - lost),
   };

@@ -104,7 +104,7 @@ export async function pitchesOf(
         ? {
             stage: "scout",
             outcome: "passed",
-            text: `For ${sessions} sessions.`,
+            text: `For up to ${sessions} sessions.`,
             claims: [{ text: pitch.argument.text, evidence }],
           }
         : {
