@@ -2,10 +2,8 @@ import { z } from "zod";
 import type { Instruction } from "../domain/book/approver.js";
 import type { Store } from "../domain/contracts/store.js";
 import { CouncilError, parseInput } from "../domain/errors.js";
-import type { Engine } from "../engine.js";
 import { Journal } from "../memory/journal.js";
 import { takeLease } from "../memory/lease.js";
-import type { ServiceAccess } from "./connections.js";
 import type { BookEvent } from "./events.js";
 import { BookState } from "./state.js";
 
@@ -21,22 +19,6 @@ export const dated = (events: readonly NewEvent[]): BookEvent[] =>
 
 export const journalIn = (store: Store, name: string): Journal<BookEvent> =>
   new Journal(store.notes, parseInput(nameSchema, name, "name of a book"));
-
-export function storeOf(engine: Engine, scope?: string): Store {
-  const { store } = engine.within(scope);
-  if (store) return store;
-  throw new CouncilError(
-    "BAD_OPTION",
-    "A book lives in a store. Give the council one: createCouncil({ store }).",
-  );
-}
-
-export function connectionOf(
-  { options: { env = process.env, fetch } }: Engine,
-  { notes }: Store,
-): ServiceAccess {
-  return { env, fetch, notes };
-}
 
 export function stateOf(name: string, [opened, ...events]: readonly BookEvent[]): BookState {
   if (opened?.type !== "opened")

@@ -50,14 +50,8 @@ export async function listBooks(store: Store): Promise<BookSummary[]> {
   const books: BookSummary[] = [];
   for await (const { name, entries } of journalsIn(store.notes)) {
     const journal = journalIn(store, name);
-    books.push(
-      bookSummaryOf(
-        stateOf(
-          name,
-          entries.flatMap((entry) => journal.take(entry)),
-        ),
-      ),
-    );
+    const events = entries.flatMap((entry) => journal.take(entry));
+    books.push(bookSummaryOf(stateOf(name, events)));
   }
   return books;
 }

@@ -1,28 +1,74 @@
+import type { SizedOrder } from "../domain/account/ledger.js";
 import type { Approval, ApprovalContext, Approver } from "../domain/book/approver.js";
-import type { Broker } from "../domain/book/broker.js";
 import { dayOf } from "../domain/dates.js";
+import { hashOf } from "../domain/hash.js";
 import { lastOpeningDay } from "../domain/outcomes/closing.js";
-import type { Policy } from "../domain/policy/policy.js";
 import type { Engine } from "../engine.js";
 import type { Book, NewEvent } from "./book.js";
 import { approvalOf, countermanded, dispatch, lookUp, refusal, standingOf } from "./dispatch.js";
 import type { CycleSealed } from "./events.js";
 import { type Market, readMarket } from "./market.js";
-import { type SealTerms, sealCycle } from "./sealing.js";
-import { marksInUse, settlementOf, symbolsIn, symbolsInUse } from "./settlement.js";
-import type { CycleRecord } from "./state.js";
+import { type Occasion, planCycle } from "./plan.js";
+import { marksInUse, marksOf, settlementOf, symbolsIn, symbolsInUse } from "./settlement.js";
+import { type BookState, type CycleRecord, sealOf } from "./state.js";
 import { STRATEGIES } from "./strategies/index.js";
 import { type Setting, type Strategy, symbolsOf } from "./strategy.js";
 
+interface SealTerms extends Pick<Occasion, "date" | "market" | "policy" | "broker" | "lastOpened"> {
+  sellAll?: boolean;
+  /** The strategy is not asked. */
+  exitsOnly?: boolean;
+  /** For how long the seal holds. */
+  seconds: number;
+}
+
+/** Plans a settled book's cycle and those of its controls, and seals the book's own orders. */
+export async function sealCycle(
+  state: BookState,
+  strategy: Strategy,
+  terms: SealTerms,
+): Promise<CycleSealed> {
+  const { market, date, policy, broker, lastOpened, sellAll, exitsOnly, seconds } = terms;
+  const { opened, sellOnly, skipNext: skipped } = state;
+  const cycle = state.cycles.length + 1;
+  const occasion = { market, date, policy, lastOpened, sellOnly };
+  const instead = sellAll ? "sellAll" : skipped || exitsOnly ? "exits" : undefined;
+  // With the order in it, a store that was restored from a backup cannot give an old id to another order.
+  const idOf: Occasion["idOf"] = (order, at) =>
+    `${opened.id}-${cycle}-${at + 1}-${hashOf([date, order]).slice(0, 6)}`;
+  const { choices, ...own } = await planCycle(strategy, state.own.ledger, {
+    ...occasion,
+    broker,
+    instead,
+    idOf,
+  });
+
+  const controls: CycleSealed["controls"] = {};
+  for (const control of instead || state.own.ledger.halted ? [] : (strategy.controls ?? [])) {
+    const planned = await planCycle(control, state.ledgerFor(control.id), {
+      ...occasion,
+      lead: { orders: own.orders, choices },
+      idOf: (_, at) => `${cycle}-${at + 1}`,
+    });
+    const { renewals, halt, pause } = planned;
+    const orders = planned.orders.map((order) => ({ ...order, reason: "" }));
+    controls[control.id] = { label: control.label, orders, state: planned.state, renewals, halt, pause };
+  }
+  const inUse = new Set(symbolsInUse(state));
+  const ordered = [own, ...Object.values(controls)].flatMap(({ orders }) => orders);
+  const entering = ordered.flatMap(({ symbol }) => (inUse.has(symbol) ? [] : symbol));
+  const marks = marksOf(market, entering, date);
+  const expiresAt = new Date(Date.now() + seconds * 1000).toISOString();
+  const hash = sealOf(opened.id, cycle, own.orders, expiresAt);
+  return { type: "sealed", date, hash, expiresAt, own, controls, marks, skipped, sellAll, exitsOnly };
+}
+
 /** One cycle of a book, with all that it reaches outside the journal. */
-export interface Cycle extends Pick<SealTerms, "date" | "sellAll" | "exitsOnly" | "seconds"> {
+export interface Cycle extends Omit<SealTerms, "market" | "lastOpened"> {
   book: Book;
   engine: Engine;
   tickers: readonly string[];
   options: Setting["options"];
-  policy: Policy;
-  /** With none, the journal is the broker. */
-  broker?: Broker;
   approver?: Approver;
   /** Why the approver cannot be asked. */
   unreachable?: string;
@@ -88,29 +134,20 @@ async function rule(cycle: Cycle, sealed: CycleSealed): Promise<void> {
     if (begunAfter !== undefined) context.signal?.throwIfAborted();
   }
   const local = approval.approved && !broker ? orders : [];
-  await book.write(() => [
-    ...unwritten(),
-    { type: "ruled", approval },
-    ...local.map(
-      (order): NewEvent => ({
-        type: "sent",
-        order: order.id,
-        refused: countermanded(book.state, order, sellAll),
-      }),
-    ),
-  ]);
+  const sent = (order: SizedOrder): NewEvent => ({
+    type: "sent",
+    order: order.id,
+    refused: countermanded(book.state, order, sellAll),
+  });
+  await book.write(() => [...unwritten(), { type: "ruled", approval }, ...local.map(sent)]);
 }
 
 async function order(cycle: Cycle, market: Market, exitsOnly = cycle.exitsOnly): Promise<void> {
   const { book, broker, date, options } = cycle;
   // An analysis can take minutes, so the clock is read once the orders are known.
   const lastOpened = (symbol: string): string => lastOpeningDay(symbol, new Date().toISOString());
-  const terms = {
-    ...cycle,
-    market,
-    exitsOnly,
-    ...(!options.asOf || date === dayOf(Date.now()) ? { lastOpened } : {}),
-  };
+  const isLive = !options.asOf || date === dayOf(Date.now());
+  const terms = { ...cycle, market, exitsOnly, lastOpened: isLive ? lastOpened : undefined };
   const sealed = await sealCycle(book.state, strategyOf(cycle), terms).catch(async (error: unknown) => {
     // A spent budget or a wrong key must not keep an exit from the broker.
     const isDue = book.state.own.ledger.account.lots.some(({ due }) => due);

@@ -1,5 +1,6 @@
+import type { SizedOrder } from "../domain/account/ledger.js";
 import type { Approval, ApprovalContext, Approver, Seal } from "../domain/book/approver.js";
-import type { BookOrder, Broker, ExpectedAccount } from "../domain/book/broker.js";
+import type { Broker, ExpectedAccount } from "../domain/book/broker.js";
 import { messageOf } from "../domain/errors.js";
 import { plainText } from "../domain/text.js";
 import { unlessAborted } from "../domain/waiting.js";
@@ -37,7 +38,7 @@ export async function approvalOf(
 /** Why an approved order must not go out after all: a person has said so since it was sealed. */
 export function countermanded(
   { own, sellOnly }: BookState,
-  { exit, side }: BookOrder,
+  { exit, side }: SizedOrder,
   sellAll = false,
 ): string | undefined {
   if (exit || sellAll) return undefined;
@@ -46,19 +47,12 @@ export function countermanded(
 
 export function standingOf({ opened, own, cursor }: BookState, { listings }: Market): ExpectedAccount {
   const { account, waiting } = own.ledger;
-  return {
-    book: opened.id,
-    openedAt: opened.at,
-    account,
-    waiting,
-    movements: own.movements,
-    listings,
-    cursor,
-  };
+  const { id: book, at: openedAt } = opened;
+  return { book, openedAt, account, waiting, movements: own.movements, listings, cursor };
 }
 
 /** The last cycle's approved orders that are not known to have been sent. */
-function unsent({ cycles, orders }: BookState): BookOrder[] {
+function unsent({ cycles, orders }: BookState): SizedOrder[] {
   return cycles.at(-1)?.sealed.own.orders.filter(({ id }) => orders.get(id)?.status === "approved") ?? [];
 }
 

@@ -1,10 +1,10 @@
 import type { Lot, Movement } from "../domain/account/account.js";
-import type { SizedOrder, Valuation } from "../domain/account/ledger.js";
+import type { Valuation } from "../domain/account/ledger.js";
 import type { Approval, Instruction, Seal } from "../domain/book/approver.js";
-import type { Reconciliation } from "../domain/book/broker.js";
+import type { OpeningAccount, Reconciliation } from "../domain/book/broker.js";
 import type { BrokerName, StrategyName } from "../domain/book/names.js";
 import type { Close } from "../domain/snapshot/prices.js";
-import type { Planned } from "./plan.js";
+import type { Effects, Planned } from "./plan.js";
 
 /** The key of the book's own ledger, beside those of its controls. */
 export const OWN = "own";
@@ -15,20 +15,16 @@ export interface Mark extends Close {
   currency: string;
 }
 
-export interface BookOpened {
+export interface BookOpened extends OpeningAccount {
   type: "opened";
   /** The format of the journal. */
   version: 1;
   id: string;
-  currency: string;
   broker: BrokerName;
   strategy: StrategyName;
   /** The day of its holdings' prices. With none held it is empty, and the first cycle may be on any day. */
   date: string;
-  cash: number;
-  lots: Lot[];
   marks: Record<string, Mark>;
-  cursor?: string;
 }
 
 /** What the sessions since the last cycle, or a trade by hand, did to one ledger. */
@@ -57,16 +53,13 @@ export interface CycleSealed extends Omit<Seal, "orders"> {
   type: "sealed";
   date: string;
   own: Omit<Planned, "choices">;
-  controls: Record<
-    string,
-    Pick<Planned, "state" | "halt" | "pause" | "renewals"> & { label: string; orders: SizedOrder[] }
-  >;
+  controls: Record<string, Effects & { label: string }>;
   marks: Record<string, Mark>;
   /** It uses up a `skipNext`. */
   skipped?: boolean;
   /** It sells everything, which a halt allows. */
   sellAll?: boolean;
-  /** The strategy failed, so it has only the exits. */
+  /** The strategy failed or was not asked, so it has only the exits. */
   exitsOnly?: boolean;
 }
 

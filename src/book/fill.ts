@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Council, engineOf } from "../council.js";
 import { type Movement, roundMoney, type Trade } from "../domain/account/account.js";
-import { afterDividend, exitIn } from "../domain/account/exits.js";
+import { exitIn, levelsRatio } from "../domain/account/exits.js";
 import { entered, type SizedOrder } from "../domain/account/ledger.js";
 import { cashOf, dividendsIn, sharesOf, tradesIn } from "../domain/account/movements.js";
 import { eventsOf, ORDER_SESSIONS, type Tradable } from "../domain/account/step.js";
@@ -11,11 +11,11 @@ import { dayOf, daysBetween } from "../domain/dates.js";
 import { CouncilError, parseInput } from "../domain/errors.js";
 import { formatMoney, formatNumber } from "../domain/format.js";
 import { parseTicker } from "../domain/listing/symbols.js";
-import { policySchema } from "../domain/policy/policy.js";
 import { scopeSchema } from "../domain/scope.js";
 import { daySchema } from "../domain/snapshot/prices.js";
 import { sum } from "../domain/statistics.js";
-import { Book, storeOf } from "./book.js";
+import { Book } from "./book.js";
+import { storeOf } from "./connections.js";
 import { OWN, type Settlement } from "./events.js";
 import { readMarket } from "./market.js";
 import { marksInUse, marksOf } from "./settlement.js";
@@ -59,10 +59,8 @@ function isRepeat(movements: readonly Movement[], { date, symbol, side, shares, 
 
 /** The last session in which a split or a large dividend moved a listing's levels. */
 const lastRestated = ({ bars }: Tradable): string =>
-  [...bars.values()].findLast(
-    ({ split, dividend }) =>
-      split !== 1 || (dividend && afterDividend({ stop: 1 }, dividend.amount, dividend.close).stop < 1),
-  )?.date ?? "";
+  [...bars.values()].findLast(({ split, dividend }) => split !== 1 || (dividend && levelsRatio(dividend) > 1))
+    ?.date ?? "";
 
 /** The order that a trade carries out: one that waits, or a purchase that stood on its day and has lapsed since. */
 function orderFor(
@@ -121,10 +119,16 @@ function changeOf(
         `The book's fill of that day was of ${formatNumber(filled)} shares, and only its price can still be put right.`,
       );
     const amount = roundMoney(cashOf(trade) - sum(fills.map(cashOf)), account.decimals);
-    return {
-      movements: [{ kind: "correction", date, symbol, lot: lot?.id, shares: more, price, amount }],
-      ended: [],
+    const correction: Movement = {
+      kind: "correction",
+      date,
+      symbol,
+      lot: lot?.id,
+      shares: more,
+      price,
+      amount,
     };
+    return { movements: [correction], ended: [] };
   }
   if (near[0] && !order && !isDated)
     refuse(
@@ -142,11 +146,8 @@ function changeOf(
       ? (sameDay.find(({ id = "" }) => orders.has(id))?.id ?? `hand-${own.movements.length + 1}`)
       : sameDay.findLast(({ paid }) => paid === price)?.id;
   const ids = order ? { order: order.id, lot: order.lot } : { lot };
-  const movement: Movement = { kind: "trade", ...trade, ...ids };
-  return {
-    movements: [movement],
-    ended: order ? [{ order: order.id, reason: "A trade by hand took its place." }] : [],
-  };
+  const ended = order ? [{ order: order.id, reason: "A trade by hand took its place." }] : [];
+  return { movements: [{ kind: "trade", ...trade, ...ids }], ended };
 }
 
 /** Puts right the dividends between a trade's day and the last session that the book has `seen`, whichever came first. */
@@ -174,16 +175,8 @@ function dividendsFor(
 export async function fillBook(council: Council, name: string, fill: Fill): Promise<BookView> {
   const engine = engineOf(council);
   const today = dayOf(Date.now());
-  const {
-    ticker,
-    side,
-    shares,
-    price,
-    costs,
-    date = today,
-    scope,
-    signal,
-  } = parseInput(fillSchema, fill, "fill");
+  const { ticker, date = today, scope, signal, ...given } = parseInput(fillSchema, fill, "fill");
+  const { side, shares, price } = given;
   const symbol = parseTicker(ticker);
   return Book.alone(storeOf(engine, scope), name, async (book) => {
     const { state } = book;
@@ -195,15 +188,7 @@ export async function fillBook(council: Council, name: string, fill: Fill): Prom
     if (date < start) refuse(`The book began on ${start}, after that trade.`);
     const seen = marksInUse(state)[symbol];
     const [from = date, , to = date] = [date, state.date || date, seen?.date ?? date].sort();
-    const reading = {
-      symbols: [symbol],
-      currency,
-      policy: policySchema.parse({}),
-      from,
-      dates: [to],
-      signal,
-    };
-    const market = await readMarket(engine.data, reading);
+    const market = await readMarket(engine.data, { symbols: [symbol], currency, from, dates: [to], signal });
     const quote = market.quoteOn(symbol, date);
     if (!quote)
       throw (
@@ -221,16 +206,8 @@ export async function fillBook(council: Council, name: string, fill: Fill): Prom
       );
 
     const value = roundMoney(shares * price * quote.rate, account.decimals);
-    const trade: Trade = {
-      date,
-      symbol,
-      side,
-      cause: "hand",
-      shares,
-      price,
-      value,
-      costs: roundMoney(costs, account.decimals),
-    };
+    const costs = roundMoney(given.costs, account.decimals);
+    const trade: Trade = { date, symbol, side, cause: "hand", shares, price, value, costs };
     const listing = market.listings.get(symbol) as Tradable;
     const order = orderFor(state, trade, listing);
     const change = changeOf(state, trade, order, fill.date !== undefined);

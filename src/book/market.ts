@@ -7,7 +7,7 @@ import type { DataOptions, MarketData } from "../domain/contracts/market-data.js
 import { addDays } from "../domain/dates.js";
 import { CouncilError, hasCode } from "../domain/errors.js";
 import { boardLotOf } from "../domain/listing/exchanges.js";
-import type { Policy } from "../domain/policy/policy.js";
+import { type Policy, policySchema } from "../domain/policy/policy.js";
 import { sessionsOf, sessionsUpTo } from "../domain/simulation/market.js";
 import type { Close } from "../domain/snapshot/prices.js";
 import { pause } from "./pause.js";
@@ -29,7 +29,8 @@ interface MarketRequest extends Omit<DataOptions, "asOf"> {
   symbols: readonly string[];
   /** The account's. */
   currency: string;
-  policy: Policy;
+  /** For the costs of a trade. */
+  policy?: Policy;
   from: string;
   /** The days as of which each history is read, in order. */
   dates: readonly string[];
@@ -89,7 +90,7 @@ async function readSeries(
 
 /** Reads the listings and their exchange rates. */
 export async function readMarket(data: MarketData, reading: MarketRequest): Promise<Market> {
-  const { currency, policy } = reading;
+  const { currency, policy = policySchema.parse({}) } = reading;
   const missing = new Map<string, CouncilError>();
   async function read(symbols: readonly string[]): Promise<PriceSeries[]> {
     const distinct = [...new Set(symbols)];
@@ -128,14 +129,8 @@ export async function readMarket(data: MarketData, reading: MarketRequest): Prom
       const last = sessions.at(-1);
       const rate = last && listing?.rateOn(day);
       if (!listing || !last || !rate) return undefined;
-      return {
-        boardLot: listing.boardLot,
-        costs: listing.costs,
-        fund: listing.fund,
-        sessions,
-        close: last.close,
-        rate,
-      };
+      const { boardLot, costs, fund } = listing;
+      return { boardLot, costs, fund, sessions, close: last.close, rate };
     },
   };
 }

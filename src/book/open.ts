@@ -2,9 +2,11 @@ import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { type Council, engineOf } from "../council.js";
 import { decimalsOf, type Lot, roundMoney } from "../domain/account/account.js";
+import { symbolsHeld } from "../domain/account/movements.js";
+import type { OpeningAccount } from "../domain/book/broker.js";
 import { BROKER_NAMES, STRATEGY_NAMES } from "../domain/book/names.js";
 import { dayOf } from "../domain/dates.js";
-import { CouncilError, parseInput } from "../domain/errors.js";
+import { CouncilError, parseInput, refuseOption } from "../domain/errors.js";
 import { DEFAULT_CAPITAL, type Holding, type Mandate, mandateSchema } from "../domain/mandate.js";
 import { lotsOfRows } from "../domain/position/lots.js";
 import { daySchema } from "../domain/snapshot/prices.js";
@@ -12,10 +14,9 @@ import { listOf } from "../domain/text.js";
 import type { Engine } from "../engine.js";
 import { pastOrdersIn } from "../memory/past-orders.js";
 import { pricePortfolio } from "../portfolio/rebalance/holdings.js";
-import { connectionOf, dated, journalIn, stateOf, storeOf } from "./book.js";
-import { BROKERS } from "./connections.js";
+import { dated, journalIn, stateOf } from "./book.js";
+import { brokerFor, connectionOf, refuseIfKilled, storeOf } from "./connections.js";
 import { readMarket } from "./market.js";
-import { refuseIfKilled } from "./run.js";
 import { marksOf } from "./settlement.js";
 import { type BookView, viewOf } from "./view.js";
 
@@ -35,9 +36,8 @@ const optionsSchema = z.strictObject({
 });
 export type BookOptions = z.input<typeof optionsSchema>;
 
-type Start = { currency: string; cash: number; lots: Lot[]; cursor?: string };
-
-const refuse = (message: string): CouncilError => new CouncilError("BAD_OPTION", message);
+const unpriced = (why: string): CouncilError =>
+  new CouncilError("NO_PRICES", `No book was opened, since ${why}.`);
 
 /** The exits that `analyze` would hold these rows to, their own or our orders'. From then on the book alone keeps them. */
 async function lotsOf(
@@ -49,7 +49,7 @@ async function lotsOf(
   const today = dayOf(Date.now());
   const seen = { symbol, asOf: asOf ?? today, origin: asOf && asOf < today ? "asOf" : "live" } as const;
   const { judged, gaps } = lotsOfRows(rows, await pastOrdersIn(storeOf(engine, scope), seen), prices);
-  if (gaps[0]) throw refuse(`No book was opened, because of ${symbol}. ${gaps[0].reason} ${gaps[0].remedy}`);
+  if (gaps[0]) refuseOption(`No book was opened, because of ${symbol}. ${gaps[0].reason} ${gaps[0].remedy}`);
   const close = prices.bars.at(-1)?.close ?? 0;
   return judged.flatMap(({ lots, left, conditions }, at) => {
     const { purchasePrice: paid = close, opened: bought } = rows[at] as Holding;
@@ -62,26 +62,22 @@ async function lotsOf(
   });
 }
 
-async function startOf(engine: Engine, mandate: Mandate, options: BookOptions): Promise<Start> {
-  if (!mandate.portfolio)
-    return { currency: mandate.currency, cash: mandate.capital ?? DEFAULT_CAPITAL, lots: [] };
+async function startOf(engine: Engine, mandate: Mandate, options: BookOptions): Promise<OpeningAccount> {
+  const { currency, capital = DEFAULT_CAPITAL } = mandate;
+  if (!mandate.portfolio) return { currency, cash: capital, lots: [] };
   const { asOf, signal } = options;
-  const { positions, balance, unconverted, unpriced } = await pricePortfolio(engine.data, mandate, {
-    asOf,
-    signal,
-  });
+  const priced = await pricePortfolio(engine.data, mandate, { asOf, signal });
   const lacking = [
-    ...unpriced.map(({ ticker }) => ticker),
-    ...positions.flatMap(({ symbol, closes }) => (closes.length ? [] : symbol)),
-    ...Object.keys(unconverted).map((code) => `cash in ${code}`),
+    ...priced.unpriced.map(({ ticker }) => ticker),
+    ...priced.positions.flatMap(({ symbol, closes }) => (closes.length ? [] : symbol)),
+    ...Object.keys(priced.unconverted).map((code) => `cash in ${code}`),
   ];
   if (lacking.length)
-    throw new CouncilError(
-      "NO_PRICES",
-      `No book was opened, since ${listOf(lacking)} cannot be valued. Leave that out of the portfolio, or try again if a source was down.`,
+    throw unpriced(
+      `${listOf(lacking)} cannot be valued. Leave that out of the portfolio, or try again if a source was down`,
     );
-  const lots = (await Promise.all(positions.map((position) => lotsOf(engine, position, options)))).flat();
-  return { currency: mandate.currency, cash: balance, lots };
+  const lots = await Promise.all(priced.positions.map((position) => lotsOf(engine, position, options)));
+  return { currency, cash: priced.balance, lots: lots.flat() };
 }
 
 /**
@@ -94,63 +90,40 @@ export async function openBook(council: Council, name: string, options: BookOpti
   const { broker, strategy, asOf, signal, ...terms } = parseInput(optionsSchema, options, "option");
   const store = storeOf(engine, terms.scope);
   const journal = journalIn(store, name);
-  const taken = refuse(`There is already a book ${name}. Give another name.`);
-  if ((await journal.read()).length) throw taken;
+  const taken = `There is already a book ${name}. Give another name.`;
+  if ((await journal.read()).length) refuseOption(taken);
   const mandate = mandateSchema.parse(terms);
-  let start: Start;
-  if (broker === "local") start = await startOf(engine, mandate, options);
-  else {
+  const connection = connectionOf(engine, store);
+  if (broker !== "local") {
     if (terms.capital || terms.portfolio || asOf || mandate.currency !== "USD")
-      throw refuse(
+      refuseOption(
         `A book at ${broker} starts with that account as it stands. Give no capital, currency, portfolio or day.`,
       );
     if (strategy === "reference")
-      throw refuse(
+      refuseOption(
         `Every purchase at ${broker} needs a stop, and the reference sets none. Use the local broker.`,
       );
-    const connection = connectionOf(engine, store);
     refuseIfKilled(connection.env);
-    start = await (await BROKERS[broker](connection)).open(signal);
   }
+  const outside = await brokerFor(broker, connection);
+  const { currency, ...start } = await (outside ? outside.open(signal) : startOf(engine, mandate, options));
 
   const date = asOf ?? dayOf(Date.now());
-  const symbols = start.lots.map(({ symbol }) => symbol);
-  const reading = {
-    symbols,
-    currency: start.currency,
-    policy: mandate.policy,
-    from: date,
-    dates: [date],
-    signal,
-  };
-  const marks = marksOf(await readMarket(engine.data, reading), symbols, date);
+  const symbols = symbolsHeld(start.lots);
+  const market = await readMarket(engine.data, { symbols, currency, from: date, dates: [date], signal });
+  const marks = marksOf(market, symbols, date);
   const lots = start.lots.map((lot, at) => {
     const mark = marks[lot.symbol];
-    if (mark) return { ...lot, id: lot.id ?? `start-${at + 1}`, close: mark.close };
-    throw new CouncilError(
-      "NO_PRICES",
-      `No book was opened, since ${lot.symbol} has no recent price or exchange rate.`,
-    );
+    if (!mark) throw unpriced(`${lot.symbol} has no recent price or exchange rate`);
+    return { ...lot, id: lot.id ?? `start-${at + 1}`, close: mark.close };
   });
-  const cash = roundMoney(start.cash, decimalsOf(start.currency));
+  const cash = roundMoney(start.cash, decimalsOf(currency));
+  const account = { ...start, currency, cash, lots, marks, date: lots.length ? date : "" };
   const id = randomBytes(6).toString("hex");
-  const events = dated([
-    {
-      type: "opened",
-      version: 1,
-      id,
-      broker,
-      strategy,
-      ...start,
-      cash,
-      lots,
-      marks,
-      date: lots.length ? date : "",
-    },
-  ]);
+  const events = dated([{ type: "opened", version: 1, id, broker, strategy, ...account }]);
   const state = stateOf(name, events);
   if (!(state.own.ledger.value.equity > 0))
-    throw refuse("No book was opened, since it would be worth nothing.");
-  if (!(await journal.append(events))) throw taken;
+    refuseOption("No book was opened, since it would be worth nothing.");
+  if (!(await journal.append(events))) refuseOption(taken);
   return viewOf(state);
 }

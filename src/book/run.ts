@@ -3,15 +3,22 @@ import { type Council, engineOf } from "../council.js";
 import type { ApprovalContext, Approver } from "../domain/book/approver.js";
 import { APPROVAL_NAMES, type ApprovalName } from "../domain/book/names.js";
 import { dayOf } from "../domain/dates.js";
-import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
+import { messageOf, parseInput, refuseOption } from "../domain/errors.js";
 import { parseTicker } from "../domain/listing/symbols.js";
 import { mergePolicies, policySchema } from "../domain/policy/policy.js";
 import { daySchema } from "../domain/snapshot/prices.js";
 import { plainText } from "../domain/text.js";
 import { type BatchOptions, checkListingTerms } from "../portfolio/batch.js";
-import { Book, connectionOf, storeOf } from "./book.js";
+import { Book } from "./book.js";
 import { keepView } from "./books.js";
-import { APPROVERS, BROKERS, type ServiceAccess } from "./connections.js";
+import {
+  approverNamed,
+  brokerFor,
+  connectionOf,
+  refuseIfKilled,
+  type ServiceAccess,
+  storeOf,
+} from "./connections.js";
 import { type Cycle, runCycle } from "./cycle.js";
 import { symbolsIn } from "./settlement.js";
 import type { BookState } from "./state.js";
@@ -46,15 +53,6 @@ const optionsSchema = z.looseObject({
   ...{ documents: ofOneListing, note: ofOneListing },
 });
 
-/** Any value but a plain "no" stops everything, so that a misspelt "yes" does too. */
-export function refuseIfKilled(env: ServiceAccess["env"]): void {
-  if (/^(|0|false|no|off)$/i.test(env.KILL_SWITCH?.trim() ?? "")) return;
-  throw new CouncilError(
-    "ABORTED",
-    "KILL_SWITCH is set, so no model or broker was called. Unset it to run a cycle.",
-  );
-}
-
 /** An approver that cannot be reached approves nothing. The rest of the cycle still settles and protects the book. */
 async function approverFor(
   approval: ApprovalName | Approver,
@@ -63,7 +61,7 @@ async function approverFor(
 ): Promise<Pick<Cycle, "approver" | "unreachable">> {
   if (approval === "none") return {};
   try {
-    const approver = typeof approval === "string" ? await APPROVERS[approval](connection) : approval;
+    const approver = typeof approval === "string" ? await approverNamed(approval, connection) : approval;
     await approver.listen?.(context);
     return { approver };
   } catch (error) {
@@ -79,8 +77,7 @@ function checkDay({ name, date: last, opened }: BookState, date: string): void {
       : date < last
         ? `it has already reached ${last}`
         : date < today && opened.broker !== "local" && "its broker trades only in the present";
-  if (problem)
-    throw new CouncilError("BAD_OPTION", `The book ${name} cannot run a cycle on ${date}: ${problem}.`);
+  if (problem) refuseOption(`The book ${name} cannot run a cycle on ${date}: ${problem}.`);
 }
 
 /**
@@ -115,7 +112,7 @@ export async function cycleBook(
     const { currency, broker: at } = state.opened;
     checkDay(state, date);
     checkListingTerms([...new Set([...tickers, ...symbolsIn(state.own.ledger)])], options);
-    const broker = at === "local" ? undefined : await BROKERS[at](connection);
+    const broker = await brokerFor(at, connection);
     const context: ApprovalContext = { book: name, currency, signal, obey: (...said) => book.obey(...said) };
     await runCycle({
       ...{ book, engine, tickers, date, policy, broker, context, seconds, sellAll, ...nightly },

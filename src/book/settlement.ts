@@ -45,14 +45,8 @@ function unseen(
       const isUnread = listing
         ? !listing.rateOn(day)
         : market.missing.get(symbol)?.code === "SOURCE_UNAVAILABLE";
-      return {
-        symbol,
-        isUnread,
-        boardLot: 1,
-        costs: { buy: 0, sell: 0 },
-        bars: new Map(),
-        rateOn: () => mark?.rate,
-      };
+      const costs = { buy: 0, sell: 0 };
+      return { symbol, isUnread, boardLot: 1, costs, bars: new Map(), rateOn: () => mark?.rate };
     }
     const bars = new Map([...listing.bars].filter(([date]) => date > (mark?.date ?? "")));
     return { ...listing, bars, rateOn: (date) => listing.rateOn(date) ?? mark?.rate };
@@ -72,13 +66,9 @@ export function settlementOf(
   const symbols = [...new Set([...symbolsInUse(state), ...trades.map(({ symbol }) => symbol)])];
   // What was traded at the broker, and that no source prices, is worth what it was traded at.
   const marks: Record<string, Mark> = { ...seen };
+  const { currency } = state.opened;
   for (const { symbol, shares, price, value } of trades)
-    marks[symbol] ??= {
-      date: "",
-      close: price,
-      rate: value / (shares * price),
-      currency: state.opened.currency,
-    };
+    marks[symbol] ??= { date: "", close: price, rate: value / (shares * price), currency };
   const listings = unseen(market, symbols, marks, date);
   const last = state.own.ledger.value.date;
   const start = last || (market.days.at(-1) ?? date);
@@ -98,15 +88,12 @@ export function settlementOf(
     const advance = outside && following(outside.movements, latest);
     const { ledger, movements, values } = settle(before, days, listings, advance);
     const filled = new Set(movements.map((movement) => movement.kind === "trade" && movement.order));
-    const gone = before.waiting.filter((order) => !ledger.waiting.some((left) => left.id === order.id));
+    const lapsed = before.waiting
+      .filter((order) => !ledger.waiting.some((left) => left.id === order.id))
+      .map(({ id: order }) => ({ order, reason: filled.has(order) ? undefined : "It was not filled." }));
     return {
       movements,
-      ended:
-        outside?.ended ??
-        gone.map(({ id: order }) => ({
-          order,
-          reason: filled.has(order) ? undefined : "It was not filled.",
-        })),
+      ended: outside?.ended ?? lapsed,
       waited: Object.fromEntries(ledger.waiting.map((order) => [order.id, order.waited])),
       due: Object.fromEntries(ledger.account.lots.map((lot) => [lot.id, lot.due])),
       closes: Object.fromEntries(
@@ -118,11 +105,6 @@ export function settlementOf(
     };
   }
 
-  return {
-    type: "settled",
-    date,
-    ledgers: Object.fromEntries([...state.tracks].map(([id, { ledger }]) => [id, settled(id, ledger)])),
-    marks,
-    cursor: reported?.cursor,
-  };
+  const ledgers = Object.fromEntries([...state.tracks].map(([id, { ledger }]) => [id, settled(id, ledger)]));
+  return { type: "settled", date, ledgers, marks, cursor: reported?.cursor };
 }

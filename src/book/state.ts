@@ -22,7 +22,7 @@ import {
   OWN,
   type Settlement,
 } from "./events.js";
-import { afterPlan } from "./plan.js";
+import { enacted } from "./plan.js";
 
 /** `approved` is not known to have been sent. `open` waits at the broker, and `lapsed` ended there before it was filled in full. */
 type OrderStatus =
@@ -165,7 +165,7 @@ export class BookState {
     const { own, cycles } = this;
     for (const [id, plan] of Object.entries(sealed.controls)) {
       const before = this.ledgerFor(id);
-      const ledger = placed(withRenewals(afterPlan(before, plan), plan.renewals ?? []), plan.orders);
+      const ledger = enacted(before, plan);
       const { label = plan.label, movements = [], values = [before.value] } = this.tracks.get(id) ?? {};
       this.tracks.set(id, {
         label: before.state === undefined ? plan.label : label,
@@ -174,7 +174,8 @@ export class BookState {
         values,
       });
     }
-    own.ledger = afterPlan(own.ledger, sealed.own);
+    // Its own orders and renewals wait for the ruling.
+    own.ledger = enacted(own.ledger, { ...sealed.own, orders: [], renewals: [] });
     const number = cycles.length + 1;
     const movements = own.movements.slice(this.reported);
     cycles.push({
@@ -218,27 +219,24 @@ export class BookState {
   }
 
   private obey({ instruction, by, at, written = at }: Extract<BookEvent, { type: "instructed" }>): void {
-    const { ledger } = this.own;
-    if (instruction === "halt" && written > this.haltedAt) this.haltedAt = written;
-    if (instruction === "halt")
+    if (instruction === "halt") {
+      if (written > this.haltedAt) this.haltedAt = written;
       this.own.ledger = {
-        ...ledger,
-        halted: ledger.halted ?? `It was halted on ${at.slice(0, 10)} (${by}).`,
+        ...this.own.ledger,
+        halted: this.own.ledger.halted ?? `It was halted on ${at.slice(0, 10)} (${by}).`,
       };
-    else if (instruction !== "resume") this[instruction] = true;
+    } else if (instruction !== "resume") this[instruction] = true;
     // A message can arrive long after it was written, and lifts no halt that came since.
-    if (instruction !== "resume" || written < this.haltedAt) return;
+    else if (written >= this.haltedAt) this.resume();
+  }
+
+  private resume(): void {
     [this.sellOnly, this.skipNext] = [false, false];
     // Lifting a pause must not loosen the drawdown brakes. Only a book that they hold back starts from a new peak.
-    const newPeak = this.cycles.at(-1)?.sealed.own.down;
+    const isDown = this.cycles.at(-1)?.sealed.own.down;
     for (const track of this.tracks.values()) {
-      const { value, peak } = track.ledger;
-      track.ledger = {
-        ...track.ledger,
-        halted: undefined,
-        paused: undefined,
-        peak: newPeak ? value.worth : peak,
-      };
+      const peak = isDown ? track.ledger.value.worth : track.ledger.peak;
+      track.ledger = { ...track.ledger, halted: undefined, paused: undefined, peak };
     }
   }
 }

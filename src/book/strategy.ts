@@ -1,6 +1,5 @@
-import type { Account } from "../domain/account/account.js";
 import type { Dropped, Proposal, Quote } from "../domain/account/brakes.js";
-import type { Renewal, SizedOrder, Valuation } from "../domain/account/ledger.js";
+import type { Ledger, Renewal, SizedOrder } from "../domain/account/ledger.js";
 import type { Analysis } from "../domain/analysis.js";
 import type { ModelCall } from "../domain/contracts/models.js";
 import { mergePolicies, type Policy, policySchema } from "../domain/policy/policy.js";
@@ -42,24 +41,19 @@ interface Choice {
 }
 
 /** What a strategy sees: its account at the last close, and nothing later. */
-export interface Day<State = unknown> {
+export interface Day<State = unknown> extends Pick<Ledger, "account" | "value" | "waiting" | "paused"> {
   /** To be given as `asOf` for any data. A book's cycle can be run more than once on a date. */
   date: string;
-  account: Account;
-  value: Valuation;
   /** How far the account is below its peak, as a fraction. */
   drawdown: number;
-  /** Its orders that have not filled yet, and the cash that they leave free. */
-  waiting: readonly SizedOrder[];
+  /** What its waiting orders leave free. */
   cash: number;
   /** Of a ticker, a holding, or one of the strategy's `symbols`; nothing without a price and an exchange rate. */
   quoteOf(symbol: string): Quote | undefined;
-  /** What an earlier plan gave as its `pause`, until a person resumes the book. */
-  paused?: string;
   /** What the last plan left. */
   state?: State;
   /** For a control: what the strategy that it is set beside ordered today. */
-  lead?: { orders: readonly SizedOrder[]; choices: readonly Choice[] };
+  lead?: { orders: readonly SizedOrder[]; choices?: readonly Choice[] };
 }
 
 /** What became of one listing that a strategy looked at. With no `action` it could not be judged, for the `reason`. */

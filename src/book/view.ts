@@ -1,6 +1,7 @@
-import { type Movement, roundMoney } from "../domain/account/account.js";
+import { type Lot, type Movement, roundMoney } from "../domain/account/account.js";
 import { type Dropped, drawdownOf } from "../domain/account/brakes.js";
 import type { Renewal, SizedOrder } from "../domain/account/ledger.js";
+import { sharesOf } from "../domain/account/movements.js";
 import type { Approval } from "../domain/book/approver.js";
 import type { BrokerName, StrategyName } from "../domain/book/names.js";
 import { CouncilError } from "../domain/errors.js";
@@ -146,52 +147,40 @@ export function cycleViewOf(state: BookState, cycle: number): CycleView {
 }
 
 export function bookSummaryOf({ name, opened, own, cycles, sellOnly, skipNext }: BookState): BookSummary {
-  const { account, value, halted, paused = null } = own.ledger;
+  const { broker, strategy, currency } = opened;
+  const { account, value, halted: haltReason = null, paused = null } = own.ledger;
   return {
-    ...{ name, broker: opened.broker, strategy: opened.strategy, currency: opened.currency },
-    ...{ asOf: value.date || null, cash: account.cash, equity: value.equity },
+    ...{
+      name,
+      broker,
+      strategy,
+      currency,
+      asOf: value.date || null,
+      cash: account.cash,
+      equity: value.equity,
+    },
     totalReturn: value.worth / (own.values[0] ?? value).worth - 1,
     drawdown: drawdownOf(own.ledger),
-    ...{
-      halted: Boolean(halted),
-      haltReason: halted ?? null,
-      paused,
-      sellOnly,
-      skipNext,
-      cycles: cycles.length,
-    },
+    ...{ halted: Boolean(haltReason), haltReason, paused, sellOnly, skipNext, cycles: cycles.length },
   };
 }
 
+function positionViewOf({ own, marks, opened }: BookState, lot: Lot): PositionView {
+  const { symbol: ticker, shares, paid, close, stop = null, target = null, until = null, analysis } = lot;
+  const { rate = 0, date: pricedOn = "", currency = opened.currency } = marks[ticker] ?? {};
+  const value = roundMoney(shares * close * rate, own.ledger.account.decimals);
+  return { ticker, shares, currency, paid, close, pricedOn, value, stop, target, until, analysis };
+}
+
 export function viewOf(state: BookState): BookView {
-  const { own, marks } = state;
+  const { own } = state;
   const { account, halted } = own.ledger;
   const days = own.values.map(({ date }) => date);
-  const positions = account.lots.map(
-    ({ symbol, shares, paid, close, stop = null, target = null, until = null, analysis }) => {
-      const { rate = 0, date: pricedOn = "", currency = state.opened.currency } = marks[symbol] ?? {};
-      const value = roundMoney(shares * close * rate, account.decimals);
-      return {
-        ticker: symbol,
-        shares,
-        currency,
-        paid,
-        close,
-        pricedOn,
-        value,
-        stop,
-        target,
-        until,
-        analysis,
-      };
-    },
-  );
   const halt = state.cycles.findLast(({ sealed }) => sealed.own.halt)?.sealed.own.halt;
-  const isHeld = ({ symbol }: { symbol: string }): boolean =>
-    positions.some(({ ticker }) => ticker === symbol);
+  const isHeld = ({ symbol }: { symbol: string }): boolean => sharesOf(account.lots, symbol) > 0;
   return {
     ...bookSummaryOf(state),
-    positions,
+    positions: account.lots.map((lot) => positionViewOf(state, lot)),
     orders: [...state.orders.values()].map((record) => orderViewOf(state, record)),
     movements: own.movements,
     proposal: halt && halt.reason === halted ? halt.proposal.filter(isHeld) : [],

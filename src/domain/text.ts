@@ -21,6 +21,11 @@ export function listOf(items: readonly string[], word: "and" | "or" = "and"): st
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}` : (items[0] ?? "");
 }
 
+/** The same for up to six items, and of a longer list five and a count. */
+export function someOf(items: readonly string[]): string {
+  return listOf(items.length > 6 ? [...items.slice(0, 5), `${items.length - 5} more`] : items);
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

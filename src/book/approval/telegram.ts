@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { SizedOrder } from "../../domain/account/ledger.js";
 import type { Approval, ApprovalContext, Approver, Instruction, Seal } from "../../domain/book/approver.js";
-import type { BookOrder } from "../../domain/book/broker.js";
 import type { Notes } from "../../domain/contracts/store.js";
 import { DAY_MS } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
@@ -15,7 +15,7 @@ const PAUSE_MS = 250;
 const TIDY_MS = 5000;
 
 /** The order's reason is left out, since it can hold amounts. */
-function lineOf({ side, symbol, weight, price, limit, stop, target, exit }: BookOrder): string {
+function lineOf({ side, symbol, weight, price, limit, stop, target, exit }: SizedOrder): string {
   const levels = Object.entries({ limit, stop, target }).flatMap(([name, level]) =>
     level === undefined ? [] : `${name} ${level > price ? "+" : ""}${formatPercent(level / price - 1)}`,
   );

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
+import type { SizedOrder } from "../../domain/account/ledger.js";
 import type { Approver, Seal } from "../../domain/book/approver.js";
-import type { BookOrder } from "../../domain/book/broker.js";
 import { counted, formatNumber, formatPercent } from "../../domain/format.js";
 import { plainText } from "../../domain/text.js";
 
@@ -8,7 +8,7 @@ const CODE_LENGTH = 6;
 
 type Terminal<Stream> = Stream & { isTTY?: boolean };
 
-function linesOf({ side, shares, symbol, weight, limit, stop, target, reason }: BookOrder): string {
+function linesOf({ side, shares, symbol, weight, limit, stop, target, reason }: SizedOrder): string {
   const levels = Object.entries({ limit, stop, target }).flatMap(([name, price]) =>
     price === undefined ? [] : `${name} ${formatNumber(price, 4)}`,
   );

@@ -2,7 +2,7 @@ import type { Proposal } from "../../domain/account/brakes.js";
 import { DAY_MS } from "../../domain/dates.js";
 import { exchangeOf } from "../../domain/listing/exchanges.js";
 import { seededRandom } from "../../domain/statistics.js";
-import type { Strategy } from "../strategy.js";
+import type { Day, Strategy, StrategyPlan } from "../strategy.js";
 
 /** So many that an order's budget alone decides its size. */
 const ANY_SHARES = 1e15;
@@ -35,12 +35,9 @@ export function buyAndHold(
   };
 }
 
-/** Each listing's local index, once for each listing that has one. */
-export const indicesOf = (symbols: readonly string[]): string[] =>
-  symbols.flatMap((symbol) => exchangeOf(symbol)?.index ?? []);
-
-/** An index that has no price on the first day is left out, unless none has. */
-export function holdIndices(indices: readonly string[]): Strategy<true> {
+/** Each listing's local index, in equal parts. One that has no price on the first day is left out, unless none has. */
+export function holdIndices(symbols: readonly string[]): Strategy<true> {
+  const indices = symbols.flatMap((symbol) => exchangeOf(symbol)?.index ?? []);
   return {
     ...buyAndHold(indices, "index", new Set(indices).size === 1 ? `Index (${indices[0]})` : "Local indices"),
     plan: (day) => buyAndHold(indices.some(day.quoteOf) ? indices.filter(day.quoteOf) : indices).plan(day),
@@ -49,39 +46,23 @@ export function holdIndices(indices: readonly string[]): Strategy<true> {
 
 /** The lead's purchases, each of a listing drawn by lot: the same share of the account, horizon and levels in ATRs. */
 export function randomPicks(seed: number): Strategy {
-  return {
-    id: "random",
-    label: "Random picks",
-    unbraked: true,
-    plan({ date, value, lead, quoteOf }) {
-      const { orders = [], choices = [] } = lead ?? {};
-      const random = seededRandom(seed * 1e5 + Date.parse(date) / DAY_MS);
-      const drawn = choices.map((choice) => ({ ...choice, rank: random() })).sort((a, b) => a.rank - b.rank);
-      const purchases = orders.filter(({ side }) => side === "buy");
-      const picks = purchases.flatMap(
-        ({ symbol: own, price, weight, until, ...order }, at): Proposal | [] => {
-          const [from, to] = [choices.find(({ symbol }) => symbol === own), drawn[at]];
-          const quote = to && quoteOf(to.symbol);
-          if (!from || !to || !quote) return [];
-          const [limit, stop, target] = [order.limit, order.stop, order.target].map(
-            (level) => level && Math.max(0, quote.close + ((level - price) / from.atr) * to.atr),
-          );
-          const shares = (weight * value.equity) / ((limit || quote.close) * quote.rate);
-          return {
-            symbol: to.symbol,
-            side: "buy",
-            shares,
-            limit,
-            stop,
-            target,
-            until,
-            sessions: order.sessions,
-            fractions: true,
-            reason: "Drawn by lot.",
-          };
-        },
+  function plan({ date, value, lead, quoteOf }: Day): StrategyPlan {
+    const { orders = [], choices = [] } = lead ?? {};
+    const random = seededRandom(seed * 1e5 + Date.parse(date) / DAY_MS);
+    const drawn = choices.map((choice) => ({ ...choice, rank: random() })).sort((a, b) => a.rank - b.rank);
+    const purchases = orders.filter(({ side }) => side === "buy");
+    const picks = purchases.flatMap(({ price, weight, until, sessions, ...order }, at): Proposal | [] => {
+      const [from, to] = [choices.find(({ symbol }) => symbol === order.symbol), drawn[at]];
+      const quote = to && quoteOf(to.symbol);
+      if (!from || !to || !quote) return [];
+      const [limit, stop, target] = [order.limit, order.stop, order.target].map(
+        (level) => level && Math.max(0, quote.close + ((level - price) / from.atr) * to.atr),
       );
-      return { orders: picks };
-    },
-  };
+      const shares = (weight * value.equity) / ((limit || quote.close) * quote.rate);
+      const terms = { limit, stop, target, until, sessions, fractions: true };
+      return { symbol: to.symbol, side: "buy", shares, ...terms, reason: "Drawn by lot." };
+    });
+    return { orders: picks };
+  }
+  return { id: "random", label: "Random picks", unbraked: true, plan };
 }

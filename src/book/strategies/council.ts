@@ -1,6 +1,7 @@
 import type { Lot } from "../../domain/account/account.js";
 import type { Proposal } from "../../domain/account/brakes.js";
 import { exitsOf } from "../../domain/account/exits.js";
+import { symbolsHeld } from "../../domain/account/movements.js";
 import { otherHoldingsIn } from "../../domain/account/valuation.js";
 import type { Analysis } from "../../domain/analysis.js";
 import { STALE_DAYS } from "../../domain/bars/history.js";
@@ -23,7 +24,7 @@ import {
   type StrategyPlan,
 } from "../strategy.js";
 import { type Adviser, unrecorded } from "./advisers.js";
-import { holdIndices, indicesOf, randomPicks } from "./controls.js";
+import { holdIndices, randomPicks } from "./controls.js";
 
 type Row = NonNullable<Portfolio["holdings"]>[number];
 
@@ -108,7 +109,7 @@ async function planWith(setting: Setting, adviser: Adviser, day: Day): Promise<S
     if ("analysis" in result) funding.add(result, result.analysis);
     else if (mayPass(result)) funding.miss(result.ticker);
   }
-  const unchecked = [...new Set(day.account.lots.map(({ symbol }) => symbol))].filter(
+  const unchecked = symbolsHeld(day.account.lots).filter(
     (symbol) => findingOf(results.get(symbol) as BatchResult).failed,
   );
   const dropped: StrategyPlan["dropped"] = [];
@@ -166,7 +167,7 @@ export function advisedBy(adviser: Adviser, id: string, label: string, setting: 
   return { id, label, plan: (day) => planWith(setting, adviser, day) };
 }
 
-function twinsAlone(setting: Setting): Strategy {
+export function twinsAlone(setting: Setting): Strategy {
   return advisedBy(unrecorded(setting.engine), "twins", "Twins alone", setting);
 }
 
@@ -180,6 +181,6 @@ export function council(setting: Setting): Strategy {
   const twins = isTwins ? [] : [twinsAlone({ ...setting, onJudged: undefined })];
   return {
     ...advisedBy(adviser, "council", byRules ? "Council (rules)" : "Council", setting),
-    controls: [...twins, holdIndices(indicesOf(tickers)), randomPicks(seed)],
+    controls: [...twins, holdIndices(tickers), randomPicks(seed)],
   };
 }

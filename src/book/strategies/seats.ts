@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { auditReply } from "../../domain/audit/audit.js";
 import type { Facts } from "../../domain/facts.js";
+import type { Claim } from "../../domain/reports.js";
 import type { Struck } from "../../domain/turns.js";
 import { allAnswered, refuseIfStrict } from "../../graph/turn.js";
 import { Budget } from "../../models/budget.js";
@@ -20,6 +21,15 @@ export interface StrategySeat<Input extends { facts: Facts }, Report> {
   rules(input: Input): Report;
   /** For an estimate: the reply that leads to the most calls, where its twin's would lead to fewer. */
   costliest?(input: Input): Report;
+}
+
+/** What other seats have said, each under its name. */
+export function showClaims(brief: FactBrief, heard: Record<string, readonly Claim[]>): void {
+  for (const [seat, said] of Object.entries(heard))
+    brief.section(
+      `From the ${seat}`,
+      said.map((claim) => brief.claim(claim)),
+    );
 }
 
 /** One answer. With a `failure`, a model was asked and the report is its twin's. */

@@ -1,6 +1,7 @@
+import { refuseIfKilled } from "../../book/connections.js";
 import { type Fill, fillBook } from "../../book/fill.js";
 import { type BookOptions, openBook } from "../../book/open.js";
-import { type CycleOptions, refuseIfKilled, runBook } from "../../book/run.js";
+import { type CycleOptions, runBook } from "../../book/run.js";
 import { cyclePage } from "../../report/book/cycle.js";
 import type { Flags } from "../flags.js";
 import { failLater } from "../output.js";

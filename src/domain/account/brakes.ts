@@ -35,20 +35,18 @@ export interface Quote extends Pick<Tradable, "boardLot" | "costs" | "fund"> {
   rate: number;
 }
 
-export interface MarketState {
+interface MarketState {
   date: string;
   quoteOf(symbol: string): Quote | undefined;
   policy: Policy;
   /** Why nothing may be bought, when a person or a missing price says so. */
   noPurchases?: string;
-  /** Whether the cycle's sales at the market pay for its purchases, as they do where both fill in one session. */
-  spendsProceeds: boolean;
-  /** Why the broker would refuse an order. */
-  objection?(order: PendingOrder): string | undefined;
+  /** With none, the cycle's sales at the market pay for its purchases, since both fill in one session. */
+  broker?: { objection(order: PendingOrder): string | undefined };
 }
 
 export type Passed = Omit<SizedOrder, "id">;
-type Refusal = Pick<Dropped, "brake" | "reason">;
+export type Refusal = Pick<Dropped, "brake" | "reason">;
 
 export const drawdownOf = ({ value, peak }: Ledger): number => (peak > 0 ? 1 - value.worth / peak : 0);
 
@@ -101,7 +99,7 @@ export function brake(
   ledger: Ledger,
   situation: MarketState,
 ): { orders: Passed[]; dropped: Dropped[] } {
-  const { date, quoteOf, policy, spendsProceeds, objection } = situation;
+  const { date, quoteOf, policy, broker } = situation;
   const { brakes, sizing } = policy;
   const { account, waiting, recent, value } = ledger;
   const orders: Passed[] = [];
@@ -170,11 +168,11 @@ export function brake(
       const reason = `It is under the deadband of ${formatPercent(brakes.minOrder)} of the account.`;
       return cut ?? { brake: "minOrder", reason };
     }
-    const reason = objection?.(passed);
+    const reason = broker?.objection(passed);
     if (reason) return { brake: "broker", reason };
     const amount = passed.weight * value.equity;
     if (side === "buy") [cash, bought] = [cash - amount * (1 + quote.costs.buy), bought + passed.weight];
-    else if (spendsProceeds && order.limit === undefined) cash += amount * (1 - quote.costs.sell);
+    else if (!broker && order.limit === undefined) cash += amount * (1 - quote.costs.sell);
     return passed;
   }
 

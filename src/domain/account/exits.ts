@@ -36,10 +36,10 @@ export function afterSplit<Held extends Exits>(held: Held, ratio: number): Held 
 /** Of the price. A usual quarter's dividend is smaller, and is lost in a day's range. */
 const LARGE_DIVIDEND = 0.03;
 
-/** The same levels from the open of an ex-dividend day: a large dividend takes its part of the last `close` off them. */
-export function afterDividend<Held extends Exits>(held: Held, amount: number, close: number): Held {
+/** What a dividend divides the levels by from its ex-day's open: a large one takes its part of the last `close` off them. */
+export function levelsRatio({ amount, close }: { amount: number; close: number }): number {
   const paid = amount / close;
-  return paid >= LARGE_DIVIDEND && paid < 1 ? afterSplit(held, 1 / (1 - paid)) : held;
+  return paid >= LARGE_DIVIDEND && paid < 1 ? 1 / (1 - paid) : 1;
 }
 
 /** The exits after a decision's `renewal`, which never lowers a stop. */

@@ -6,7 +6,6 @@ import type { Policy } from "../policy/policy.js";
 import { sum } from "../statistics.js";
 import { listOf } from "../text.js";
 import { costRates, lossPerShare } from "./costs.js";
-import { type Stake, totalsBy } from "./exposure.js";
 import { exact } from "./ticks.js";
 
 /** One bound on a purchase. */
@@ -106,23 +105,6 @@ export function policyLimits(
       : undefined,
   ];
   return limits.filter((limit) => limit !== undefined);
-}
-
-/** The caps that these holdings are above, a sentence each. */
-export function capsPassed(stakes: readonly Stake[], capital: number, { sizing }: Policy): string[] {
-  const caps = [
-    ["symbol", sizing.maxPosition],
-    ["sector", sizing.maxSector],
-    ["country", sizing.maxCountry],
-  ] as const;
-  return caps.flatMap(([field, max]) =>
-    [...totalsBy(field, stakes)]
-      .filter(([, held]) => capital > 0 && held > max * capital)
-      .map(
-        ([name, held]) =>
-          `${name} is ${formatPercent(held / capital)} of capital, above its cap of ${formatPercent(max)}.`,
-      ),
-  );
 }
 
 /** The limit with the least room; of equals, the first. */

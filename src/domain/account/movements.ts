@@ -14,6 +14,8 @@ import { exact } from "./ticks.js";
 export const sharesOf = (lots: readonly Lot[], symbol: string): number =>
   exact(sum(lots.map((lot) => (lot.symbol === symbol ? lot.shares : 0))));
 
+export const symbolsHeld = (lots: readonly Lot[]): string[] => [...new Set(lots.map(({ symbol }) => symbol))];
+
 export const heldBefore = ({ bought = "" }: Lot, day: string): boolean => bought < day;
 
 /** What a trade adds to the cash. */
@@ -26,23 +28,10 @@ export const tradesIn = (movements: readonly Movement[]): Trade[] =>
 export const dividendsIn = (movements: readonly Movement[]): number =>
   sum(movements.map((movement) => (movement.kind === "dividend" ? movement.amount : 0)));
 
-export function lotOf(
-  { date, symbol, shares, price }: Pick<Trade, "date" | "symbol" | "shares" | "price">,
-  { id, analysis, conditions, stop, target, until }: LotTerms,
-): Lot {
-  return {
-    id,
-    symbol,
-    shares,
-    paid: price,
-    close: price,
-    bought: date,
-    stop,
-    target,
-    until,
-    analysis,
-    conditions,
-  };
+export function lotOf(trade: Pick<Trade, "date" | "symbol" | "shares" | "price">, terms: LotTerms): Lot {
+  const { date: bought, symbol, shares, price } = trade;
+  const { id, analysis, conditions, stop, target, until } = terms;
+  return { id, symbol, shares, paid: price, close: price, bought, stop, target, until, analysis, conditions };
 }
 
 /** The lots after a sale, which takes the lot that it names and then the oldest. */

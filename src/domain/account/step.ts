@@ -9,8 +9,8 @@ import {
   roundMoney,
   type Trade,
 } from "./account.js";
-import { afterDividend, exitIn } from "./exits.js";
-import { cashOf, heldBefore, lotOf, moved, restated, sharesOf, without } from "./movements.js";
+import { exitIn, levelsRatio } from "./exits.js";
+import { cashOf, heldBefore, lotOf, moved, restated, sharesOf, tradesIn, without } from "./movements.js";
 import { exact, roundToLots } from "./ticks.js";
 
 /** A bar in the prices that were traded in it. */
@@ -74,8 +74,7 @@ export function eventsOf(
   if (!dividend) return events;
   const held = sum(lots.map((lot) => (lot.symbol === symbol && heldBefore(lot, date) ? lot.shares : 0)));
   const amount = roundMoney(held * split * dividend.amount * (rateOn(date) ?? 0), decimals);
-  const levels = 1 / afterDividend({ stop: 1 }, dividend.amount, dividend.close).stop;
-  return [...events, { kind: "dividend", date, symbol, amount, levels }];
+  return [...events, { kind: "dividend", date, symbol, amount, levels: levelsRatio(dividend) }];
 }
 
 /**
@@ -99,7 +98,6 @@ export function step<Order extends PendingOrder>(
   const opening = movements.reduce((account, event) => moved(account, event, []), before);
   const orders = placed.map((order) => movements.reduce(restated<Order>, order));
   let lots = opening.lots.map((lot) => ({ ...lot, close: barOf(lot.symbol)?.close ?? lot.close }));
-  const trades: Trade[] = [];
   let { cash } = opening;
 
   function enter({ symbol, side, cause, shares, ...fill }: Omit<Trade, "date" | "value" | "costs">): void {
@@ -109,7 +107,6 @@ export function step<Order extends PendingOrder>(
     const costs = roundMoney(value * listing.costs[side], decimals);
     const trade = { date, symbol, side, cause, shares, ...fill, price, value, costs };
     cash = roundMoney(cash + cashOf(trade), decimals);
-    trades.push(trade);
     movements.push({ kind: "trade", ...trade });
   }
 
@@ -168,10 +165,6 @@ export function step<Order extends PendingOrder>(
   for (const lot of lots) if (heldBefore(lot, date)) leave(lot);
   for (const { order, bar, price } of sales) if (price !== bar.open) sell(order, price);
   for (const { order, bar, price } of due) if (order.side === "buy") buy(order, price, bar);
-  return {
-    account: { cash, decimals, lots: lots.filter(({ shares }) => shares > 0) },
-    orders: waiting,
-    trades,
-    movements,
-  };
+  const account = { cash, decimals, lots: lots.filter(({ shares }) => shares > 0) };
+  return { account, orders: waiting, trades: tradesIn(movements), movements };
 }

@@ -2,9 +2,28 @@ import { formatPercent } from "../format.js";
 import type { Mandate } from "../mandate.js";
 import type { Policy } from "../policy/policy.js";
 import { sum } from "../statistics.js";
-import { totalsBy } from "./exposure.js";
+import { type Stake, totalsBy } from "./exposure.js";
 import { exact } from "./ticks.js";
 import type { ValuedHolding } from "./valuation.js";
+
+const capsIn = ({ sizing }: Policy) =>
+  [
+    ["symbol", sizing.maxPosition],
+    ["sector", sizing.maxSector],
+    ["country", sizing.maxCountry],
+  ] as const;
+
+const aboveCap = (name: string, part: number, max: number): string =>
+  `${name} is ${formatPercent(part)} of capital, above its cap of ${formatPercent(max)}.`;
+
+/** The caps that these holdings are above, a sentence each. */
+export function capsPassed(stakes: readonly Stake[], capital: number, policy: Policy): string[] {
+  return capsIn(policy).flatMap(([field, max]) =>
+    [...totalsBy(field, stakes)].flatMap(([name, held]) =>
+      capital > 0 && held > max * capital ? aboveCap(name, held / capital, max) : [],
+    ),
+  );
+}
 
 /** The height to which the largest values must be cut, to take `excess` off their sum. */
 function levelFor(values: readonly number[], excess: number): number {
@@ -19,16 +38,11 @@ function levelFor(values: readonly number[], excess: number): number {
 export function trimsOf(
   positions: readonly ValuedHolding[],
   capital: number,
-  { sizing }: Policy,
+  policy: Policy,
   canSell: (position: ValuedHolding) => boolean,
 ): Map<string, NonNullable<Mandate["trim"]>> {
-  const caps = [
-    ["symbol", sizing.maxPosition],
-    ["sector", sizing.maxSector],
-    ["country", sizing.maxCountry],
-  ] as const;
   const kept = positions.map((position) => ({ ...position, before: position.value, reason: "" }));
-  for (const [field, max] of caps) {
+  for (const [field, max] of capsIn(policy)) {
     const before = totalsBy(field, positions);
     for (const [name, held] of totalsBy(field, kept)) {
       const members = kept.filter((one) => one[field] === name && canSell(one));
@@ -38,7 +52,7 @@ export function trimsOf(
       );
       for (const member of members.filter(({ value }) => value > level * (1 + 1e-9))) {
         member.value = level;
-        member.reason ||= `It is trimmed because ${name} is ${formatPercent((before.get(name) ?? held) / capital)} of capital, above its cap of ${formatPercent(max)}.`;
+        member.reason ||= `It is trimmed because ${aboveCap(name, (before.get(name) ?? held) / capital, max)}`;
       }
     }
   }

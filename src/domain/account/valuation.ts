@@ -8,7 +8,7 @@ import { DEFAULT_CAPITAL, type Mandate, type OtherHoldings } from "../mandate.js
 import { exchangeRate, type Rates } from "../snapshot/prices.js";
 import type { HeldListing, Snapshot } from "../snapshot/snapshot.js";
 import { sum } from "../statistics.js";
-import { listOf, plainText } from "../text.js";
+import { plainText, someOf } from "../text.js";
 import { correlationWith } from "./correlation.js";
 import { type CapGroup, exposureOf, isUnplaced } from "./exposure.js";
 import { exact } from "./ticks.js";
@@ -147,8 +147,7 @@ export function valueAccount(snapshot: Snapshot, mandate: Mandate): ValuedAccoun
 
 /** Why an account with these holdings or balances allows no purchase. */
 export function withoutValue(unvalued: readonly string[]): string {
-  const named = unvalued.length > 6 ? [...unvalued.slice(0, 5), `${unvalued.length - 5} more`] : unvalued;
-  return `The capital and the caps cannot be worked out without a value for ${listOf(named)}.`;
+  return `The capital and the caps cannot be worked out without a value for ${someOf(unvalued)}.`;
 }
 
 const sharesIn = (rows: Rows): number => exact(sum(rows.map(({ shares }) => shares)));

@@ -1,9 +1,9 @@
-import type { BookOrder } from "./broker.js";
+import type { SizedOrder } from "../account/ledger.js";
 
 /** A cycle's orders, fixed. `hash` covers the book, the cycle, every field of every order and the expiry. */
 export interface Seal {
   hash: string;
-  orders: BookOrder[];
+  orders: SizedOrder[];
   /** An ISO time. Nothing is sent after it. */
   expiresAt: string;
 }

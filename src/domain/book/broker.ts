@@ -2,8 +2,13 @@ import type { Account, Lot, Movement, PendingOrder } from "../account/account.js
 import type { SizedOrder } from "../account/ledger.js";
 import type { Tradable } from "../account/step.js";
 
-/** An order of a book. Its `id` is fixed before it is sent. */
-export type BookOrder = SizedOrder;
+/** The account with which a book starts. */
+export interface OpeningAccount {
+  currency: string;
+  cash: number;
+  lots: Lot[];
+  cursor?: string;
+}
 
 /** What a book's journal says of its account at a broker. */
 export interface ExpectedAccount {
@@ -13,7 +18,7 @@ export interface ExpectedAccount {
   openedAt: string;
   account: Account;
   /** Orders that the broker took and has not ended. `shares` is what was ordered, whatever has been filled. */
-  waiting: readonly BookOrder[];
+  waiting: readonly SizedOrder[];
   /** Every movement so far, oldest first. */
   movements: readonly Movement[];
   /** The recent sessions, with their splits, of what is held or ordered. */
@@ -39,8 +44,7 @@ export interface Reconciliation {
  * the cycle: the next one calls `has` for each approved order with no known outcome, before anything is sent.
  */
 export interface Broker {
-  /** The account with which a book starts. */
-  open(signal?: AbortSignal): Promise<{ currency: string; cash: number; lots: Lot[]; cursor?: string }>;
+  open(signal?: AbortSignal): Promise<OpeningAccount>;
   /** Why it would refuse an order, if it would. Such an order is dropped before the seal. */
   objection(order: PendingOrder): string | undefined;
   /** Only reads, so it is safe to repeat. */
@@ -49,7 +53,7 @@ export interface Broker {
   has(id: string, signal?: AbortSignal): Promise<boolean>;
   /** Gives nothing when the order was taken. A sale first cancels what waits or rests in its listing. */
   send(
-    order: BookOrder,
+    order: SizedOrder,
     standing: ExpectedAccount,
     signal?: AbortSignal,
   ): Promise<{ refused: string } | undefined>;

@@ -1,4 +1,4 @@
-import { afterDividend, type Exits, exitIn } from "../account/exits.js";
+import { type Exits, exitIn, levelsRatio } from "../account/exits.js";
 import { exact } from "../account/ticks.js";
 import { roundPrice } from "../bars/history.js";
 import { YEAR_SESSIONS } from "../bars/repair.js";
@@ -33,13 +33,11 @@ function netOfDividends(
   const lately = addDays((bars.at(-1) as Bar).date, -DAYS_TO_RESTATE);
   const since = [above, lately].sort()[0] as string;
   const from = since > opened ? since : opened;
-  return dividends
-    .filter(({ date }) => date > from)
-    .reduce(
-      (held, { date, amount }) =>
-        afterDividend(held, amount, bars.findLast((bar) => bar.date < date)?.close ?? 0),
-      { stop: stop / ratioSince(payouts, from) },
-    ).stop;
+  const ordinary = dividends.map(({ date, amount }) => ({
+    date,
+    ratio: levelsRatio({ amount, close: bars.findLast((bar) => bar.date < date)?.close ?? 0 }),
+  }));
+  return stop / ratioSince(payouts, from) / ratioSince(ordinary, from);
 }
 
 /** The row's own exits, without a level that cannot be a price of these shares. */

@@ -1,11 +1,11 @@
 import type { PendingOrder } from "../account/account.js";
 import {
-  afterDividend,
   afterSplit,
   type Exit,
   type Exits,
   exitIn,
   exitsOf,
+  levelsRatio,
   renewed,
 } from "../account/exits.js";
 import { fillPrice, ORDER_SESSIONS } from "../account/step.js";
@@ -18,14 +18,8 @@ import { adjustmentsOf, type Bar, type Close, type PriceHistory, type Split } fr
 const RESTATED = 1.4;
 
 /** What an analysis committed the council to, if anything. */
-export function pastOrderOf({
-  id,
-  asOf,
-  decision,
-  facts,
-  account,
-  position,
-}: Analysis): PastOrder | undefined {
+export function pastOrderOf(analysis: Analysis): PastOrder | undefined {
+  const { id, asOf, decision, facts, account, position } = analysis;
   const { order, renewal, conditions, horizonDays } = decision;
   const bought = order?.side === "buy" ? order : null;
   const { stop, target, until } = renewal ?? exitsOf(bought, asOf, horizonDays);
@@ -115,7 +109,8 @@ export function follow(
   for (const bar of sessionsAfter(prices, opening.session)) {
     renewBefore(bar.date);
     for (const { date, amount } of prices.dividends ?? [])
-      if (date > before.date && date <= bar.date) exits = afterDividend(exits, amount, before.close);
+      if (date > before.date && date <= bar.date)
+        exits = afterSplit(exits, levelsRatio({ amount, close: before.close }));
     before = bar;
     if (bar.date < (fill?.date ?? "")) continue;
     const exit = exitIn({ ...exits, ...unwatched }, bar, bar.date === fill?.date ? fill.close : undefined);

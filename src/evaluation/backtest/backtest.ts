@@ -1,12 +1,12 @@
+import { ideasOf } from "../../book/ideas.js";
 import { type Market, readMarket } from "../../book/market.js";
-import { unrecorded } from "../../book/strategies/advisers.js";
-import { advisedBy } from "../../book/strategies/council.js";
+import { advisedBy, twinsAlone } from "../../book/strategies/council.js";
 import { STRATEGIES } from "../../book/strategies/index.js";
 import { type Setting, type Strategy, symbolsOf } from "../../book/strategy.js";
 import { type Council, engineOf } from "../../council.js";
 import { tradesIn } from "../../domain/account/movements.js";
 import type { Models } from "../../domain/contracts/models.js";
-import { CouncilError } from "../../domain/errors.js";
+import { CouncilError, refuseOption } from "../../domain/errors.js";
 import { refuseHindsight } from "../../domain/outcomes/hindsight.js";
 import { policySchema } from "../../domain/policy/policy.js";
 import { totalUsage } from "../../domain/turns.js";
@@ -15,15 +15,14 @@ import { type Engine, withModels } from "../../engine.js";
 import { portfolioManager } from "../../nodes/portfolio-manager.js";
 import { rememberedCutoff } from "../probe.js";
 import { controlAdviser, withoutSeat } from "./advisers.js";
-import { baselinesOf, measured } from "./baselines.js";
 import { caveatsOf } from "./caveats.js";
-import { Coverage } from "./coverage.js";
+import { Coverage, countsOf } from "./coverage.js";
 import { type CostEstimate, estimateOf, refuseCostly, rehearsed } from "./estimate.js";
 import { amongMembers, membersSeen } from "./members.js";
 import { meter } from "./meter.js";
 import { type BacktestOptions, type BacktestTerms, backtestTermsOf } from "./options.js";
 import type { Backtest } from "./result.js";
-import { type Walk, walk } from "./walk.js";
+import { baselinesOf, measured, type Walk, walk } from "./walk.js";
 
 export type { Backtest, BacktestOptions };
 
@@ -68,11 +67,18 @@ async function run(make: Maker, engine: Engine, market: Market, terms: BacktestT
     onJudged: coverage.note,
     onAsked: coverage.noteSeat,
   };
-  const strategy = amongMembers(make, setting, terms);
-  return { ...(await walk(strategy, market, terms)), coverage };
+  return { ...(await walk(amongMembers(make, setting, terms), market, terms)), coverage };
 }
 
-/** The strategy with its models, then the council's one-prompt control, then any ablations. */
+/** Refuses a council that has nothing to judge, before any model is paid. */
+function judging(walked: Run, { strategy }: BacktestTerms): Run {
+  const [skipped] = walked.coverage.summary().skipped;
+  if (strategy === "council" && skipped && !walked.coverage.decisions.length)
+    throw new CouncilError("NO_PRICES", `No ticker can be judged on any date. ${skipped.reason}`);
+  return walked;
+}
+
+/** Once its cost is confirmed: the strategy with its models, the council's twins and one-prompt control, and any ablations. */
 async function runModels(
   engine: Engine,
   models: Models,
@@ -80,22 +86,34 @@ async function runModels(
   terms: BacktestTerms,
 ): Promise<[Run, ...Run[]]> {
   const make = STRATEGIES[terms.strategy];
-  const runs: [Run, ...Run[]] = [await run(make, withModels(engine, models), market, terms)];
-  if (terms.strategy === "council" && models.nameFor(portfolioManager.name)) {
-    const adviser = controlAdviser({ ...engine, models });
-    runs.push(
-      await run((setting) => advisedBy(adviser, "control", "One prompt", setting), engine, market, terms),
-    );
+  const runOf = (maker: Maker, seated = engine): Promise<Run> => run(maker, seated, market, terms);
+  const twins = terms.strategy === "council" ? judging(await runOf(twinsAlone), terms) : undefined;
+  async function estimate(): Promise<CostEstimate> {
+    if (twins) return estimateOf({ ...engine, models }, twins.coverage, terms);
+    return rehearsed(models, terms, async (rehearse) => {
+      const main = await runOf((setting) => make({ ...setting, rehearse }), { ...engine, models });
+      for (const control of main.strategy.controls ?? []) await walk(control, market, terms, main);
+    });
   }
-  for (const seat of terms.ablate ? runs[0].coverage.asked : []) {
+  const confirm = terms.confirm ?? (engine.options.budgetUsd ? undefined : refuseCostly);
+  if (confirm && !(await confirm(await estimate())))
+    throw new CouncilError("ABORTED", "The backtest was not confirmed, and no model was called.");
+
+  const main = await runOf(make, withModels(engine, models));
+  const others = twins ? [twins] : [];
+  if (twins && models.nameFor(portfolioManager.name)) {
+    const adviser = controlAdviser({ ...engine, models });
+    others.push(await runOf((setting) => advisedBy(adviser, "control", "One prompt", setting)));
+  }
+  for (const seat of terms.ablate ? main.coverage.asked : []) {
     const ablated: Maker = (setting) => ({
       ...make(setting),
       id: `without:${seat}`,
       label: `Twin as ${seat}`,
     });
-    runs.push(await run(ablated, withModels(engine, withoutSeat(seat, models)), market, terms));
+    others.push(await runOf(ablated, withModels(engine, withoutSeat(seat, models))));
   }
-  return runs;
+  return [main, ...others];
 }
 
 /**
@@ -119,45 +137,30 @@ export async function backtest(
   const names = [...new Set(Object.values(seated.lineUp.models))].filter((name) => name !== "rules");
   // The council's own models serve every run, so that its budget and its cache cover them all.
   const models = names.length && live.models ? meter(live.models, terms.fresh) : undefined;
-  if (terms.ablate && !models) {
-    throw new CouncilError(
-      "BAD_OPTION",
+  if (terms.ablate && !models)
+    refuseOption(
       "An ablation replaces a model by its twin, and no model has a seat. Choose a model, or drop the ablation.",
     );
-  }
 
   const market = await marketOf(seated, terms);
-  const byTwins: Maker = (setting) => advisedBy(unrecorded(seated), "twins", "Twins alone", setting);
-  const isCouncil = terms.strategy === "council";
-  const make = STRATEGIES[terms.strategy];
-  const twins = models && isCouncil ? await run(byTwins, seated, market, terms) : undefined;
-  const first = models ? twins : await run(make, seated, market, terms);
-  const [skipped] = first?.coverage.summary().skipped ?? [];
-  if (isCouncil && skipped && !first?.coverage.decisions.length)
-    throw new CouncilError("NO_PRICES", `No ticker can be judged on any date. ${skipped.reason}`);
-  const confirm = terms.confirm ?? (live.options.budgetUsd ? undefined : refuseCostly);
-  const estimate = (engine: Engine & { models: Models }): Promise<CostEstimate> =>
-    twins
-      ? estimateOf(engine, twins.coverage, terms)
-      : rehearsed(engine.models, terms, async (rehearse) => {
-          const main = await run((setting) => make({ ...setting, rehearse }), engine, market, terms);
-          for (const control of main.strategy.controls ?? []) await walk(control, market, terms, main);
-        });
-  if (models && confirm && !(await confirm(await estimate({ ...seated, models }))))
-    throw new CouncilError("ABORTED", "The backtest was not confirmed, and no model was called.");
-  const [main, ...others] = models ? await runModels(seated, models, market, terms) : [first as Run];
-
+  const walked: [Run, ...Run[]] = models
+    ? await runModels(seated, models, market, terms)
+    : [judging(await run(STRATEGIES[terms.strategy], seated, market, terms), terms)];
+  const [main] = walked;
   for (const symbol of terms.members || terms.strategy === "reference" ? [] : symbols) {
     const problem = market.missing.get(symbol);
-    if (problem) main.coverage.skip(symbol, problem.message, dates.length);
+    if (problem) for (const _ of dates) main.coverage.skip(symbol, problem.message);
   }
   const cutoff = models
     ? (terms.cutoff ?? (await rememberedCutoff(live.store, names, models.versions)))
     : null;
   const clean = cutoff ? dates.find((date) => date > cutoff) : undefined;
-  const walked = [main, ...(twins ? [twins] : []), ...others];
   const { baselines, luck } = await baselinesOf(main, walked, market, terms);
-  const entrants = [...walked, ...baselines];
+  const { halted = null, paused, waiting } = main.ledger;
+  const plans = [...main.plans.values()];
+  const dropped = countsOf(plans.flatMap((plan) => plan.dropped.map(({ brake }) => brake)));
+  const whyUnfilled = (order: string) =>
+    waiting.some(({ id }) => id === order) ? undefined : "Its order ended unfilled.";
   const result: Omit<Backtest, "warnings" | "caveats"> = {
     formatVersion: 1,
     engineVersion: ENGINE_VERSION,
@@ -167,16 +170,12 @@ export async function backtest(
     thesis: priceOnly ? "liquid" : (terms.policy.thesis?.preset ?? "open"),
     models: names,
     cutoff,
-    strategies: entrants.map((entrant) => measured(entrant, clean)),
+    strategies: [...walked, ...baselines].map((entrant) => measured(entrant, clean)),
     luck,
     coverage: main.coverage.summary(),
     members: membersSeen(terms, market),
-    brakes: {
-      dropped: main.dropped,
-      halted: main.halted ?? null,
-      ...(main.paused && { paused: main.paused }),
-    },
-    ...(terms.strategy === "swing" && { ideas: main.ideas }),
+    brakes: { dropped: Object.fromEntries(dropped), halted, ...(paused && { paused }) },
+    ...(terms.strategy === "swing" && { ideas: ideasOf(plans, main.movements, whyUnfilled) }),
     dates,
     days: main.values.map(({ date }) => date),
     decisions: main.coverage.decisions.map((decision) => ({
@@ -186,7 +185,7 @@ export async function backtest(
     trades: tradesIn(main.movements).map(({ order: _order, lot: _lot, ...trade }) => trade),
     usage: models?.usage ?? totalUsage([]),
   };
-  const { schools, analysts } = priceOnly || !isCouncil ? live.options : {};
+  const { schools, analysts } = priceOnly || terms.strategy !== "council" ? live.options : {};
   const unseated = [schools ? "the schools" : [], analysts?.length ? "the added analysts" : []].flat();
   return {
     ...result,

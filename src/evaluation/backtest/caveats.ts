@@ -4,23 +4,16 @@ import { daysBetween } from "../../domain/dates.js";
 import { counted, formatMoney, formatPercent } from "../../domain/format.js";
 import { boardLotOf, exchangeOf } from "../../domain/listing/exchanges.js";
 import { sum } from "../../domain/statistics.js";
-import { listOf } from "../../domain/text.js";
+import { listOf, someOf } from "../../domain/text.js";
 import type { Backtest } from "./result.js";
 
-const MOST_NAMED = 6;
-
 type Result = Omit<Backtest, "warnings" | "caveats">;
-
-function named(items: readonly string[]): string {
-  const rest = items.length - MOST_NAMED + 1;
-  return listOf(rest > 1 ? [...items.slice(0, MOST_NAMED - 1), `${rest} more`] : items);
-}
 
 function lacking(rows: readonly { symbol: string; dates: number }[], what: string): string | false {
   const total = sum(rows.map(({ dates }) => dates));
   const each = rows.map(({ symbol, dates }) => `${symbol} (${counted(dates, "date")})`);
   return (
-    total > 0 && `${counted(total, "decision")} ${total === 1 ? "was" : "were"} ${what}: ${named(each)}.`
+    total > 0 && `${counted(total, "decision")} ${total === 1 ? "was" : "were"} ${what}: ${someOf(each)}.`
   );
 }
 
@@ -49,8 +42,8 @@ function unseenMembers({ members, symbols }: Result): (string | false)[] {
   const { unpriced, unpricedShare } = members;
   const failed = unpriced.flatMap(({ symbol, outage }) => (outage ? symbol : []));
   return [
-    `${unpriced.length} of ${counted(symbols.length, "member")} could not be priced on some or all of their dates, which leaves out ${formatPercent(unpricedShare)} of the candidates: ${named(unpriced.map(({ symbol }) => symbol))}. Of those, ${unpriced.filter(({ left }) => left).length} have since left the index. Sources drop the companies that failed or were bought, so this is a result for the survivors, and probably flatters every line but the index.`,
-    failed.length > 0 && `A source was unavailable for ${named(failed)}. Run it again.`,
+    `${unpriced.length} of ${counted(symbols.length, "member")} could not be priced on some or all of their dates, which leaves out ${formatPercent(unpricedShare)} of the candidates: ${someOf(unpriced.map(({ symbol }) => symbol))}. Of those, ${unpriced.filter(({ left }) => left).length} have since left the index. Sources drop the companies that failed or were bought, so this is a result for the survivors, and probably flatters every line but the index.`,
+    failed.length > 0 && `A source was unavailable for ${someOf(failed)}. Run it again.`,
   ];
 }
 
@@ -64,9 +57,9 @@ function gapsInMarket({ series, listings }: Market, { to, symbols: given }: Resu
   const unrounded = symbols.filter((symbol) => boardLotOf(symbol) === null);
   return [
     ended.length > 0 &&
-      `Prices end early for ${named(ended)}. Each keeps its last price, and cannot be sold.`,
-    unindexed.length > 0 && `The index baseline leaves out ${named(unindexed)}, for want of a local index.`,
-    unrounded.length > 0 && `Board lots are not known for ${named(unrounded)}, so single shares are traded.`,
+      `Prices end early for ${someOf(ended)}. Each keeps its last price, and cannot be sold.`,
+    unindexed.length > 0 && `The index baseline leaves out ${someOf(unindexed)}, for want of a local index.`,
+    unrounded.length > 0 && `Board lots are not known for ${someOf(unrounded)}, so single shares are traded.`,
   ];
 }
 
@@ -89,7 +82,7 @@ export function caveatsOf(
     fictional && "The companies and their prices are fictional.",
     contamination(result),
     unpriced.length > 0 &&
-      `There are no prices for ${named(unpriced)}, so that part of the reference stayed in cash.`,
+      `There are no prices for ${someOf(unpriced)}, so that part of the reference stayed in cash.`,
     ...unseenMembers(result),
     brakes.halted
       ? `The account was halted, and nobody resumes a backtest. ${brakes.halted} No brake holds an index or buy and hold. Raise policy.brakes.haltDrawdown and maxDrawdown to trade on.`
@@ -104,9 +97,9 @@ export function caveatsOf(
           Boolean(halted) && `The control "${label}" was halted, and bought nothing more. ${halted}`,
       ),
     steps.length > 0 &&
-      `A price stepped as after a split or demerger that the source does not report, so a gain or loss across that day may not be real: ${named(steps)}.`,
+      `A price stepped as after a split or demerger that the source does not report, so a gain or loss across that day may not be real: ${someOf(steps)}.`,
     failed.length > 0 &&
-      `Degraded: a source or a model failed, so these could not be checked and gave no ${result.strategy === "reference" ? "tilt" : "order"}: ${named(failed.map(({ label, degraded }) => `${label} (${counted(degraded, "decision")})`))}. The returns do not show what they would have decided.`,
+      `Degraded: a source or a model failed, so these could not be checked and gave no ${result.strategy === "reference" ? "tilt" : "order"}: ${someOf(failed.map(({ label, degraded }) => `${label} (${counted(degraded, "decision")})`))}. The returns do not show what they would have decided.`,
   ];
   const caveats = [
     members
@@ -114,7 +107,7 @@ export function caveatsOf(
       : "A list of today's tickers has survivorship bias: it leaves out the companies that failed, which flatters every line but the index.",
     members !== null &&
       members.reused.length > 0 &&
-      `These tickers left and joined again, perhaps for another company, whose prices they would then have: ${named(members.reused)}.`,
+      `These tickers left and joined again, perhaps for another company, whose prices they would then have: ${someOf(members.reused)}.`,
     result.strategy === "council" && untested(result),
     result.strategy === "reference" &&
       "Past results days are not known, so only the listed events block a purchase.",

@@ -4,8 +4,11 @@ import type { Analysis } from "../../domain/analysis.js";
 import { lacksData, lacksOf, spoilsFigures, whyUnchecked } from "../../domain/lacks.js";
 import type { Backtest, DatedDecision } from "./result.js";
 
-function add(counts: Map<string, number>, key: string): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
+/** How often each occurs, in the order in which they first do. */
+export function countsOf(items: readonly string[]): [item: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return [...counts];
 }
 
 /** A strategy's decisions, and what they had to do without. */
@@ -16,15 +19,17 @@ export class Coverage {
   fictional = false;
   degraded = 0;
   private shortOfCash = 0;
-  private readonly skipped = new Map<string, { dates: number; reason: string }>();
-  private readonly withoutStatements = new Map<string, number>();
-  private readonly withoutRate = new Map<string, number>();
-  private readonly untested = new Map<string, number>();
+  /** By symbol: the first reason for which it was skipped. */
+  private readonly reasons = new Map<string, string>();
+  /** A symbol, or a check's label, for each decision. */
+  private readonly skipped: string[] = [];
+  private readonly withoutStatements: string[] = [];
+  private readonly withoutRate: string[] = [];
+  private readonly untested: string[] = [];
 
-  /** The first reason is kept. */
-  skip(symbol: string, reason: string, dates = 1): void {
-    const known = this.skipped.get(symbol);
-    this.skipped.set(symbol, { dates: dates + (known?.dates ?? 0), reason: known?.reason ?? reason });
+  skip(symbol: string, reason: string): void {
+    this.skipped.push(symbol);
+    if (!this.reasons.has(symbol)) this.reasons.set(symbol, reason);
   }
 
   readonly note: NonNullable<Setting["onJudged"]> = (result, date) => {
@@ -37,13 +42,8 @@ export class Coverage {
     const { lacks = [], decision } = result.analysis;
     const unsound = lacks.filter((lack) => lack.kind === "stalePrice" || spoilsFigures(lack));
     if (unsound.length) return this.skip(symbol, `${symbol}, on ${date}: ${whyUnchecked(unsound)}`);
-    this.decisions.push({
-      date,
-      symbol,
-      action: decision.action,
-      conviction: decision.conviction,
-      order: decision.order,
-    });
+    const { action, conviction, order } = decision;
+    this.decisions.push({ date, symbol, action, conviction, order });
     this.count(result.analysis);
   };
 
@@ -62,31 +62,26 @@ export class Coverage {
     this.degraded += Number(lacksOf(analysis, turns).length > 0);
     for (const turn of turns) if (turn.model) this.asked.add(turn.seat);
     if (lacksData(analysis)) return;
-    if (account.fxRate === null) add(this.withoutRate, instrument.symbol);
+    if (account.fxRate === null) this.withoutRate.push(instrument.symbol);
     const needsAccounts = thesis.criteria.some(({ id }) => id === "valueToGrowth");
-    if (needsAccounts && !facts["fundamentals.period"]) {
-      add(this.withoutStatements, instrument.symbol);
-      return;
-    }
-    const unknown = thesis.criteria
-      .flatMap(({ checks }) => checks)
-      .filter(({ status }) => status === "unknown");
-    for (const label of new Set(unknown.map((check) => check.label))) add(this.untested, label);
+    const checks = thesis.criteria.flatMap((criterion) => criterion.checks);
+    if (needsAccounts && !facts["fundamentals.period"]) this.withoutStatements.push(instrument.symbol);
+    else
+      this.untested.push(
+        ...new Set(checks.flatMap(({ status, label }) => (status === "unknown" ? label : []))),
+      );
   }
 
   summary(): Backtest["coverage"] {
-    const bySymbol = (counts: Map<string, number>): { symbol: string; dates: number }[] =>
-      [...counts.keys()].sort().map((symbol) => ({ symbol, dates: counts.get(symbol) ?? 0 }));
+    const bySymbol = (symbols: string[]) =>
+      countsOf(symbols.toSorted()).map(([symbol, dates]) => ({ symbol, dates }));
+    const untested = countsOf(this.untested).map(([check, decisions]) => ({ check, decisions }));
     return {
-      skipped: [...this.skipped]
-        .map(([symbol, lack]) => ({ symbol, ...lack }))
-        .sort((a, b) => (a.symbol < b.symbol ? -1 : 1)),
+      skipped: bySymbol(this.skipped).map((one) => ({ ...one, reason: this.reasons.get(one.symbol) ?? "" })),
       withoutStatements: bySymbol(this.withoutStatements),
       withoutRate: bySymbol(this.withoutRate),
       shortOfCash: this.shortOfCash,
-      untested: [...this.untested]
-        .map(([check, decisions]) => ({ check, decisions }))
-        .sort((a, b) => b.decisions - a.decisions),
+      untested: untested.sort((a, b) => b.decisions - a.decisions),
     };
   }
 }

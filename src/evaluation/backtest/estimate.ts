@@ -1,6 +1,6 @@
 import type { Setting } from "../../book/strategy.js";
 import type { Models } from "../../domain/contracts/models.js";
-import { CouncilError } from "../../domain/errors.js";
+import { refuseOption } from "../../domain/errors.js";
 import { sum } from "../../domain/statistics.js";
 import { votesFor } from "../../graph/agenda.js";
 import type { RunContext } from "../../graph/context.js";
@@ -37,6 +37,19 @@ function priceOf(models: Models, ...[seat, { system, user, schema }]: Parameters
   return models.estimate?.(seat, tokens) ?? null;
 }
 
+/** `scale` is how many times the `calls` the whole backtest makes. */
+function totalOf(calls: readonly Call[], decisions: number, ablate: boolean, scale = 1): CostEstimate {
+  const seats = new Set(calls.map(({ seat }) => seat).filter((seat) => seat !== control.name));
+  // A seat is asked in the main run, and in every ablation but its own.
+  const times = ({ seat }: Call): number => (ablate && seats.has(seat) ? seats.size : 1);
+  const costUsd = sum(calls.map((call) => (call.costUsd ?? Number.NaN) * times(call))) * scale;
+  return {
+    decisions,
+    calls: Math.round(sum(calls.map(times)) * scale),
+    costUsd: Number.isNaN(costUsd) ? null : costUsd,
+  };
+}
+
 /** For a strategy with seats of its own: the calls that are heard of when it is `walked` with no model. */
 export async function rehearsed(
   models: Models,
@@ -45,13 +58,7 @@ export async function rehearsed(
 ): Promise<CostEstimate> {
   const calls: Call[] = [];
   await walked((seat, question) => calls.push({ seat, costUsd: priceOf(models, seat, question) }));
-  const times = ablate ? new Set(calls.map(({ seat }) => seat)).size : 1;
-  const costUsd = sum(calls.map((call) => call.costUsd ?? Number.NaN)) * times;
-  return {
-    decisions: dates.length,
-    calls: calls.length * times,
-    costUsd: Number.isNaN(costUsd) ? null : costUsd,
-  };
+  return totalOf(calls, dates.length, ablate);
 }
 
 /** The calls of one decision, priced on the prompts that the twins' own turns would lead to. */
@@ -85,17 +92,7 @@ export async function estimateOf(
   const sample = decisions.filter((_, at) => at % stride === 0);
   const calls: Call[] = [];
   for (const decision of sample) calls.push(...(await callsOf(context, decision, terms)));
-  const seats = new Set(calls.map(({ seat }) => seat).filter((seat) => seat !== control.name));
-  // A seat is asked in the main run, and in every ablation but its own.
-  const times = ({ seat }: Call): number => (terms.ablate && seats.has(seat) ? seats.size : 1);
-  const scaled = (amounts: number[]): number => (sum(amounts) * decisions.length) / sample.length;
-  return {
-    decisions: decisions.length,
-    calls: Math.round(scaled(calls.map(times))),
-    costUsd: calls.some(({ costUsd }) => costUsd === null)
-      ? null
-      : scaled(calls.map((call) => (call.costUsd ?? 0) * times(call))),
-  };
+  return totalOf(calls, decisions.length, terms.ablate, decisions.length / sample.length);
 }
 
 /** What a backtest may spend with neither a budget nor a `confirm`. */
@@ -104,8 +101,7 @@ const UNASKED = { usd: 5, callsAtUnknownPrice: 1000 };
 export function refuseCostly({ calls, costUsd }: CostEstimate): true {
   if (costUsd === null ? calls <= UNASKED.callsAtUnknownPrice : costUsd <= UNASKED.usd) return true;
   const cost = costUsd === null ? "at a price that is not known" : `for about USD ${Math.ceil(costUsd)}`;
-  throw new CouncilError(
-    "BAD_OPTION",
+  return refuseOption(
     `This backtest takes about ${calls} model calls, ${cost}, and none was made. Give the council a budgetUsd, or the backtest a confirm.`,
   );
 }

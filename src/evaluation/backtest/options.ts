@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { STRATEGY_NAMES, type StrategyName } from "../../domain/book/names.js";
+import { STRATEGY_NAMES } from "../../domain/book/names.js";
 import { addDays, dayOf } from "../../domain/dates.js";
 import { parseInput, refuseOption } from "../../domain/errors.js";
 import { formatNumber } from "../../domain/format.js";
@@ -11,7 +11,6 @@ import { type Interval, scheduleOf } from "../../domain/simulation/schedule.js";
 import { daySchema } from "../../domain/snapshot/prices.js";
 import { sum } from "../../domain/statistics.js";
 import { aFunction } from "../../graph/define-analyst.js";
-import type { RunOptions } from "../../options/run.js";
 import { runOptionsSchema } from "../../options/schemas.js";
 import type { CostEstimate } from "./estimate.js";
 
@@ -20,66 +19,51 @@ const MAX_MEMBERS = 5000;
 const MAX_DECISIONS = 200_000;
 const EARLIEST = "1970-01-01";
 
-/** What to test, and on what terms. The account starts as cash. */
-export interface BacktestOptions
-  extends Pick<RunOptions, "capital" | "currency" | "horizonDays" | "policy" | "fresh"> {
-  /** The day of the first decisions. */
-  from: string;
-  /** The day of the last valuation: yesterday by default. */
-  to?: string;
-  /** `council` by default. */
-  strategy?: StrategyName;
-  /** From `readMembers`. On each date only its members are candidates: all of them, or those among the tickers. */
-  members?: Members;
-  /** `month` by default, and 1 for `swing`. */
-  every?: Interval;
-  /** Trade on the market analyst and the liquidity check alone. */
-  priceOnly?: boolean;
-  /** Run again for each seat that a model takes, with its twin in its place. */
-  ablate?: boolean;
-  /** The last day that the models can know of, in place of what `probe` found. */
-  cutoff?: string;
-  /** For the random picks. */
-  seed?: number;
-  /** Asked before the first model call. Unless it gives true, the backtest ends with `ABORTED`. */
-  confirm?(estimate: CostEstimate): boolean | Promise<boolean>;
-  /** Told of each date that a strategy has been through. */
-  onProgress?(progress: { strategy: string; done: number; total: number }): void;
-  signal?: AbortSignal;
-}
-
 const spellSchema = z.object({ ticker: z.string(), from: daySchema, until: daySchema.optional() });
 const membersSchema = z.object({ from: daySchema, to: daySchema, spells: z.array(spellSchema) });
+const intervalSchema = z.union(
+  [z.enum(["week", "month", "quarter"]), z.int().min(1).max(3650)],
+  "expected week, month, quarter or a number of days",
+);
+const callback = <Call>() => (aFunction as z.ZodType<Call, Call>).optional();
 
 const optionsSchema = runOptionsSchema
   .pick({ currency: true, horizonDays: true, policy: true, fresh: true })
   .extend({
     capital: z.number().min(1).max(1e13).default(DEFAULT_CAPITAL),
+    /** The day of the first decisions. */
     from: daySchema,
+    /** The day of the last valuation: yesterday by default. */
     to: daySchema.optional(),
-    every: z
-      .union(
-        [z.enum(["week", "month", "quarter"]), z.int().min(1).max(3650)],
-        "expected week, month, quarter or a number of days",
-      )
-      .optional(),
+    /** `month` by default, and 1 for `swing`. */
+    every: intervalSchema.optional(),
+    /** `council` by default. */
     strategy: z.enum(STRATEGY_NAMES).default("council"),
-    members: membersSchema.optional(),
+    /** From `readMembers`. On each date only its members are candidates: all of them, or those among the tickers. */
+    members: (membersSchema as z.ZodType<Members, Members>).optional(),
+    /** Trade on the market analyst and the liquidity check alone. */
     priceOnly: z.boolean().default(false),
+    /** Run again for each seat that a model takes, with its twin in its place. */
     ablate: z.boolean().default(false),
+    /** The last day that the models can know of, in place of what `probe` found. */
     cutoff: daySchema.optional(),
+    /** For the random picks. */
     seed: z.int().min(0).max(1e9).default(1),
-    confirm: aFunction.optional(),
-    onProgress: aFunction.optional(),
+    /** Asked before the first model call. Unless it gives true, the backtest ends with `ABORTED`. */
+    confirm: callback<(estimate: CostEstimate) => boolean | Promise<boolean>>(),
+    /** Told of each date that a strategy has been through. */
+    onProgress: callback<(progress: { strategy: string; done: number; total: number }) => void>(),
     signal: z.instanceof(AbortSignal).optional(),
   });
 
+/** What to test, and on what terms. The account starts as cash. */
+export interface BacktestOptions extends z.input<typeof optionsSchema> {}
+
 /** The options with every default settled. */
-export interface BacktestTerms
-  extends Required<
-      Omit<BacktestOptions, "cutoff" | "confirm" | "onProgress" | "signal" | "fresh" | "members">
-    >,
-    Pick<BacktestOptions, "cutoff" | "confirm" | "onProgress" | "signal" | "fresh" | "members"> {
+export interface BacktestTerms extends z.output<typeof optionsSchema> {
+  to: string;
+  every: Interval;
+  policy: PolicyInput;
   /** Sorted, so that the order in which they were typed changes nothing. */
   symbols: string[];
   dates: string[];
@@ -121,15 +105,5 @@ export function backtestTermsOf(
   }
   const policy = mergePolicies({ thesis: { preset: "open" } }, house, given.policy);
   parseInput(policySchema, policy, "policy");
-  return {
-    ...given,
-    confirm: options.confirm,
-    onProgress: options.onProgress,
-    to,
-    every,
-    policy,
-    symbols,
-    dates,
-    candidates,
-  };
+  return { ...given, to, every, policy, symbols, dates, candidates };
 }

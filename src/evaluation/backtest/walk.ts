@@ -1,26 +1,24 @@
-import { type Idea, ideasOf } from "../../book/ideas.js";
 import type { Market } from "../../book/market.js";
 import { pause } from "../../book/pause.js";
-import { afterPlan, type Planned, planCycle } from "../../book/plan.js";
-import type { Day, Strategy } from "../../book/strategy.js";
-import { decimalsOf, type Movement } from "../../domain/account/account.js";
-import { ledgerOf, placed, settle, type Valuation, withRenewals } from "../../domain/account/ledger.js";
+import { enacted, type Occasion, type Planned, planCycle } from "../../book/plan.js";
+import type { Track } from "../../book/state.js";
+import { buyAndHold, randomPicks } from "../../book/strategies/controls.js";
+import type { Strategy } from "../../book/strategy.js";
+import { decimalsOf, roundMoney } from "../../domain/account/account.js";
+import { ledgerOf, settle } from "../../domain/account/ledger.js";
+import { dividendsIn, tradesIn } from "../../domain/account/movements.js";
 import { policySchema } from "../../domain/policy/policy.js";
+import { performanceOf } from "../../domain/simulation/performance.js";
+import { quantile } from "../../domain/statistics.js";
+import type { Coverage } from "./coverage.js";
 import type { BacktestTerms } from "./options.js";
+import type { Backtest, StrategyResult } from "./result.js";
 
 /** A strategy's way through the dates. */
-export interface Walk {
+export interface Walk extends Omit<Track, "label"> {
   strategy: Strategy;
-  /** One for the first date, and for each later day on which something traded. */
-  values: Valuation[];
-  movements: Movement[];
-  /** By date: what it ordered, and chose among. */
-  leads: Map<string, NonNullable<Day["lead"]>>;
-  /** How many orders each brake dropped. */
-  dropped: Record<string, number>;
-  halted?: string;
-  paused?: string;
-  ideas: Idea[];
+  /** By date. A yardstick's are not kept. */
+  plans: Map<string, Pick<Planned, "orders" | "dropped" | "choices" | "ideas">>;
 }
 
 /** A book's cycle on each date, with no seal, approval or journal. A control is given the walk that it is set `beside`. */
@@ -33,37 +31,90 @@ export async function walk(
   const { from, to, dates, capital, currency, signal, onProgress } = terms;
   const policy = policySchema.parse(terms.policy);
   const days = [from, ...market.days.filter((day) => day > from)];
-  const result: Walk = { strategy, values: [], movements: [], leads: new Map(), dropped: {}, ideas: [] };
-  const pitched: Planned[] = [];
-  let ledger = ledgerOf({ cash: capital, decimals: decimalsOf(currency), lots: [] });
+  const ledger = ledgerOf({ cash: capital, decimals: decimalsOf(currency), lots: [] });
+  const track: Walk = { strategy, ledger, values: [], movements: [], plans: new Map() };
 
   function settleUpTo(date: string): void {
-    const due = days.slice(result.values.length, days.findLastIndex((day) => day <= date) + 1);
-    const settled = settle(ledger, due, market.listings);
-    ledger = settled.ledger;
-    result.values.push(...settled.values);
-    result.movements.push(...settled.movements);
+    const due = days.slice(track.values.length, days.findLastIndex((day) => day <= date) + 1);
+    const settled = settle(track.ledger, due, market.listings);
+    track.ledger = settled.ledger;
+    track.values.push(...settled.values);
+    track.movements.push(...settled.movements);
   }
 
   for (const [at, date] of dates.entries()) {
     if (!strategy.unbraked || !at) await pause(signal);
     settleUpTo(date);
-    const plan = await planCycle(strategy, ledger, {
-      ...{ date, policy, spendsProceeds: true, lead: beside?.leads.get(date) },
-      quoteOf: (symbol) => market.quoteOn(symbol, date),
-      idOf: (_, place) => `${date}-${place}`,
-    });
-    const { orders, renewals = [], choices = [], dropped } = plan;
-    ledger = placed(withRenewals(afterPlan(ledger, plan), renewals), orders);
-    if (plan.ideas?.length) pitched.push({ ideas: plan.ideas, orders, dropped });
-    result.leads.set(date, { orders, choices });
-    for (const { brake } of dropped) result.dropped[brake] = (result.dropped[brake] ?? 0) + 1;
-    if (!strategy.unbraked) onProgress?.({ strategy: strategy.label, done: at + 1, total: dates.length });
+    const idOf: Occasion["idOf"] = (_, place) => `${date}-${place}`;
+    const lead = beside?.plans.get(date);
+    const plan = await planCycle(strategy, track.ledger, { market, date, policy, lead, idOf });
+    track.ledger = enacted(track.ledger, plan);
+    if (strategy.unbraked) continue;
+    const { orders, dropped, choices, ideas } = plan;
+    track.plans.set(date, { orders, dropped, choices, ideas });
+    onProgress?.({ strategy: strategy.label, done: at + 1, total: dates.length });
   }
   settleUpTo(to);
-  const { halted, paused, waiting } = ledger;
-  const ideas = ideasOf(pitched, result.movements, (order) =>
-    waiting.some(({ id }) => id === order) ? undefined : "Its order ended unfilled.",
+  return track;
+}
+
+const DRAWS = 100;
+
+const finalValueOf = ({ values }: Walk): number => values.at(-1)?.equity ?? 0;
+
+/** The strategy's controls that have not been `walked`, and where its result lies among many draws of the random one. */
+export async function baselinesOf(
+  main: Walk,
+  walked: readonly Walk[],
+  market: Market,
+  terms: BacktestTerms,
+): Promise<{ baselines: Walk[]; luck: Backtest["luck"] }> {
+  const { controls = [] } = main.strategy;
+  const tickers = terms.symbols.filter(
+    (symbol) => !market.missing.has(symbol) && (terms.candidates?.get(terms.from)?.has(symbol) ?? true),
   );
-  return { ...result, halted, paused, ideas };
+  const baselines: Walk[] = [];
+  for (const control of [...controls, buyAndHold(tickers)]) {
+    const { id, symbols, unbraked } = control;
+    const isDone = id === "random" || [...walked, ...baselines].some(({ strategy }) => strategy.id === id);
+    const holdsNothing = unbraked && !symbols?.some((symbol) => market.listings.has(symbol));
+    if (!isDone && !holdsNothing) baselines.push(await walk(control, market, terms, main));
+  }
+  // With no purchase, or only one listing to draw, there is nothing to leave to chance.
+  const hadChoice = [...main.plans.values()].some(
+    ({ orders, choices = [] }) => choices.length > 1 && orders.some(({ side }) => side === "buy"),
+  );
+  if (!hadChoice || !controls.some(({ id }) => id === "random")) return { baselines, luck: null };
+
+  const draws: Walk[] = [];
+  while (draws.length < DRAWS)
+    draws.push(await walk(randomPicks(terms.seed * DRAWS + draws.length), market, terms, main));
+  draws.sort((a, b) => finalValueOf(a) - finalValueOf(b));
+  const returns = draws.map((draw) => finalValueOf(draw) / terms.capital - 1);
+  return {
+    baselines: [...baselines, draws[DRAWS / 2] as Walk],
+    luck: {
+      draws: DRAWS,
+      low: quantile(returns, 0.05) as number,
+      high: quantile(returns, 0.95) as number,
+      beaten: draws.filter((draw) => finalValueOf(draw) < finalValueOf(main)).length / DRAWS,
+    },
+  };
+}
+
+/** `clean` is the first date after the models' cutoff, if there is one. */
+export function measured(walked: Walk & { coverage?: Coverage }, clean?: string): StrategyResult {
+  const { strategy, values, movements, coverage, ledger } = walked;
+  const halted = ledger.halted ?? ledger.paused;
+  const start = clean && values.findLast(({ date }) => date <= clean)?.equity;
+  return {
+    id: strategy.id,
+    label: strategy.label,
+    ...performanceOf(values, tradesIn(movements)),
+    returnAfterCutoff: start ? finalValueOf(walked) / start - 1 : null,
+    degraded: coverage?.degraded ?? 0,
+    dividends: roundMoney(dividendsIn(movements)),
+    ...(halted && { halted }),
+    equity: values.map(({ equity }) => equity),
+  };
 }

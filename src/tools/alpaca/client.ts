@@ -73,12 +73,8 @@ export class AlpacaClient {
   }
 
   async has(id: string): Promise<boolean> {
-    return Boolean(
-      await this.find(
-        `orders:by_client_order_id?client_order_id=${encodeURIComponent(id)}`,
-        alpacaOrderSchema,
-      ),
-    );
+    const path = `orders:by_client_order_id?client_order_id=${encodeURIComponent(id)}`;
+    return Boolean(await this.find(path, alpacaOrderSchema));
   }
 
   /** Gives the reason if the order is refused. After a lost reply it is looked up before it is sent again. */

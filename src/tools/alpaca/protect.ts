@@ -7,8 +7,7 @@ import { counted } from "../../domain/format.js";
 import { hashOf } from "../../domain/hash.js";
 import { sum } from "../../domain/statistics.js";
 import type { AlpacaClient } from "./client.js";
-import { exitsPrefix, guards, isOwn, marketDay } from "./fills.js";
-import { catchUp } from "./reconcile.js";
+import { catchUp, exitsPrefix, guards, isOwn, marketDay } from "./reconcile.js";
 import { type AlpacaState, readState } from "./state.js";
 import { type AlpacaOrder, isOpen, onTick, openParts, saleRequest, unfilled } from "./wire.js";
 

@@ -80,15 +80,8 @@ export async function readState(client: AlpacaClient, cursor?: string): Promise<
     const held = (await client.get("positions", z.array(alpacaPositionSchema))).filter(isShare);
     const positions = new Map(held.map((position) => [position.symbol, position]));
     const now = await client.account();
-    if (now.cash === cash)
-      return {
-        cash,
-        isBlocked: now.isBlocked,
-        positions,
-        orders,
-        before,
-        after: cursorAfter(orders, account, since),
-      };
+    const after = cursorAfter(orders, account, since);
+    if (now.cash === cash) return { cash, isBlocked: now.isBlocked, positions, orders, before, after };
     cash = now.cash;
   }
   throw alpacaFailure("the account kept changing while it was read");

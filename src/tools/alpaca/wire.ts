@@ -112,14 +112,8 @@ export function saleRequest(terms: Terms): OrderRequest {
   const [limit_price, stop_price] = [terms.limit, terms.stop].map((price) => price && String(onTick(price)));
   // With this intent, Alpaca refuses a sale that would open a short.
   const sale = { ...requestFor(terms), side: "sell", position_intent: "sell_to_close" };
-  if (limit_price && stop_price)
-    return {
-      ...sale,
-      type: "limit",
-      order_class: "oco",
-      take_profit: { limit_price },
-      stop_loss: { stop_price },
-    };
+  const legs = { take_profit: { limit_price }, stop_loss: { stop_price } };
+  if (limit_price && stop_price) return { ...sale, type: "limit", order_class: "oco", ...legs };
   if (limit_price) return { ...sale, type: "limit", limit_price };
   return stop_price ? { ...sale, type: "stop", stop_price } : { ...sale, type: "market" };
 }

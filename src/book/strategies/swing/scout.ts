@@ -99,20 +99,13 @@ export async function pitchesOf(
     const evidence = pitch?.argument.evidence.flatMap((id) =>
       id.startsWith(own) ? id.slice(own.length) : [],
     );
-    const step: IdeaStep =
-      pitch && evidence?.length
-        ? {
-            stage: "scout",
-            outcome: "passed",
-            text: `For up to ${sessions} sessions.`,
-            claims: [{ text: pitch.argument.text, evidence }],
-          }
-        : {
-            stage: "scout",
-            outcome: "died",
-            text: `Its pitch was struck. ${pitch ? "It cites nothing of this listing." : fault}`,
-          };
-    return { candidate, shape: { stopAtrs, targetAtrs, sessions }, steps: [step] };
+    const shape = { stopAtrs, targetAtrs, sessions };
+    if (pitch && evidence?.length) {
+      const [text, claims] = [`For up to ${sessions} sessions.`, [{ text: pitch.argument.text, evidence }]];
+      return { candidate, shape, steps: [{ stage: "scout", outcome: "passed", text, claims }] };
+    }
+    const text = `Its pitch was struck. ${pitch ? "It cites nothing of this listing." : fault}`;
+    return { candidate, shape, steps: [{ stage: "scout", outcome: "died", text }] };
   });
   return { pitches };
 }

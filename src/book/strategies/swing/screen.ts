@@ -58,16 +58,8 @@ function candidateOf(snapshot: Snapshot, { swing }: Policy, withMarket: boolean)
   const others = withMarket ? { ...newsFacts(snapshot).facts, ...marketFacts(snapshot).facts } : {};
   const shown = Object.entries(others).filter(([id]) => SHOWN.test(id));
   const fresh = shown.flatMap(([id, { unit, asOf }]) => (unit === "excerpt" && asOf >= since ? id : []));
-  return {
-    symbol,
-    session,
-    close,
-    atr,
-    score,
-    fresh,
-    facts: { ...sheet.facts, ...Object.fromEntries(shown) },
-    snapshot,
-  };
+  const facts = { ...sheet.facts, ...Object.fromEntries(shown) };
+  return { symbol, session, close, atr, score, fresh, facts, snapshot };
 }
 
 /** The listings that can be read. Each of the others gets a finding. */
