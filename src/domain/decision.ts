@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { guardRulingSchema } from "./guard-ruling.js";
 import { actionSchema, claimSchema, gradeSchema, reportSchemas } from "./reports.js";
+import { guardRulingSchema } from "./review.js";
 
 /** The trader's choices as prices on valid ticks, in the instrument's currency. */
 const planSchema = z.object({

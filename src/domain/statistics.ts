@@ -35,6 +35,9 @@ export function covariance(pairs: readonly (readonly [number, number])[]): numbe
   return sum(pairs.map(([a, b]) => (a - x) * (b - y))) / (pairs.length - 1);
 }
 
+/** To four decimals, and never -0, which JSON cannot hold. */
+export const toFourPlaces = (value: number): number => Number(value.toFixed(4)) + 0;
+
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }

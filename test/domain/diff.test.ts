@@ -93,3 +93,19 @@ it("falls back on the checks, and then the facts, for a reason", () => {
   });
   expect(reasons).toEqual([expect.stringMatching(/^Score: .* went from pass to fail\.$/)]);
 });
+
+it("names the schools and the user's own seats that changed", () => {
+  const seated = (schools, version) => ({
+    ...before,
+    lineUp: {
+      ...before.lineUp,
+      panel: { schools },
+      own: [{ name: "cynic", like: "bear", rules: true, version }],
+    },
+  });
+  const { settings } = diffAnalyses(seated(["value"], "1"), seated(["value", "growth"], "2"));
+  expect(settings.map(({ label, from, to }) => [label, from, to])).toEqual([
+    ["Line-up: schools", "value", "value, growth"],
+    ["Line-up: own seats", "cynic 1", "cynic 2"],
+  ]);
+});

@@ -161,13 +161,8 @@ export function auditReply<Result = Report>(
     const objection = objectionTo(claim, asked, checkFigures);
     if (!objection) return [claim];
     const { text, evidence } = claim;
-    struck.push({
-      field: plainText(field, 40),
-      text,
-      evidence,
-      reason: objection.reason,
-      ...(ticker && { ticker }),
-    });
+    const { reason } = objection;
+    struck.push({ field: plainText(field, 40), text, evidence, reason, ...(ticker && { ticker }) });
     advice.add(objection.advice);
     return [];
   }

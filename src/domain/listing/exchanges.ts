@@ -1,38 +1,22 @@
 import { addDays } from "../dates.js";
 import type { Bar } from "../snapshot/prices.js";
 
-/** A listing venue, as Yahoo's suffix names it. A source's own currency and zone outrank these. */
-interface Exchange {
-  /** Without the dot; empty for the United States. */
-  suffix: string;
-  name: string;
-  /** In English, as Yahoo's profiles spell it. */
-  country: string;
-  countryCode: string;
-  /** The major unit. */
-  currency: string;
-  timezone: string;
-  /** Shares in one lot; null where each listing has its own. */
-  boardLot: number | null;
-  /** Less than a lot can be traded too. */
-  oddLots: boolean;
-  /** The local benchmark's symbol. */
-  index: string | null;
-  /** A fraction of a purchase, before any exemption. */
-  purchaseTax: number;
-  /** The home language, in BCP 47. */
-  language: string;
-}
-
 type Row = [
+  /** Without the dot; empty for the United States. */
   suffix: string,
   name: string,
+  /** In English, as Yahoo's profiles spell it. */
   country: string,
+  /** The major unit. */
   currency: string,
   timezone: string,
+  /** Shares in one lot; null where each listing has its own. */
   boardLot: number | null,
+  /** The local benchmark's symbol. */
   index: string,
+  /** A fraction of a purchase, before any exemption. */
   purchaseTax: number,
+  /** The home language, in BCP 47. */
   language: string,
 ];
 
@@ -84,27 +68,29 @@ const ROWS: readonly Row[] = [
   ["NZ", "New Zealand Exchange", "New Zealand", "NZD", "Pacific/Auckland", 1, "^NZ50", 0, "en-NZ"],
 ];
 
+/** Where less than a lot can be traded too. */
 const ODD_LOTS = new Set(["TO", "V", "SA", "TW", "TWO"]);
 
+function exchangeIn([
+  suffix,
+  name,
+  country,
+  currency,
+  timezone,
+  boardLot,
+  index,
+  purchaseTax,
+  language,
+]: Row) {
+  const derived = { countryCode: language.slice(-2), oddLots: ODD_LOTS.has(suffix) };
+  return { suffix, name, country, currency, timezone, boardLot, index, purchaseTax, language, ...derived };
+}
+
+/** A listing venue, as Yahoo's suffix names it. A source's own currency and zone outrank these. */
+type Exchange = ReturnType<typeof exchangeIn>;
+
 /** Every exchange that the project knows, by suffix. */
-export const EXCHANGES: ReadonlyMap<string, Exchange> = new Map(
-  ROWS.map(([suffix, name, country, currency, timezone, boardLot, index, purchaseTax, language]) => [
-    suffix,
-    {
-      suffix,
-      name,
-      country,
-      countryCode: language.slice(-2),
-      currency,
-      timezone,
-      boardLot,
-      oddLots: ODD_LOTS.has(suffix),
-      index,
-      purchaseTax,
-      language,
-    },
-  ]),
-);
+export const EXCHANGES: ReadonlyMap<string, Exchange> = new Map(ROWS.map((row) => [row[0], exchangeIn(row)]));
 
 /** The exchange of a symbol in Yahoo's spelling; undefined for an unknown suffix. */
 export function exchangeOf(symbol: string): Exchange | undefined {

@@ -1,4 +1,4 @@
-import { CouncilError } from "../errors.js";
+import { refuseOption } from "../errors.js";
 
 /** A ticker's time in an index. `until` is the day of its removal, and so the first on which it is no member. */
 export interface Spell {
@@ -30,8 +30,7 @@ export function membersOn(
       day > to
         ? `, or add the changes since. A row with only a day, "${day},,", says that there were none`
         : "";
-    throw new CouncilError(
-      "BAD_OPTION",
+    refuseOption(
       `The members are known from ${from} to ${to}, and not on ${day}. Give a day between those${remedy}.`,
     );
   }

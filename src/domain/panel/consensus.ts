@@ -1,5 +1,5 @@
 import type { Signal } from "../reports.js";
-import { sum } from "../statistics.js";
+import { sum, toFourPlaces } from "../statistics.js";
 
 const VIEWS = ["bullish", "neutral", "bearish"] as const;
 
@@ -22,6 +22,6 @@ export function consensusOf(
   const shares = votes.map((vote) => vote / total);
   const [bullish = 0, , bearish = 0] = shares;
   const entropy = sum(shares.map((share) => (share ? -share * Math.log(share) : 0)));
-  const short = (value: number): number => Number(value.toFixed(4)) + 0;
-  return { consensus: short(bullish - bearish), disagreement: short(entropy / Math.log(VIEWS.length)) };
+  const disagreement = toFourPlaces(entropy / Math.log(VIEWS.length));
+  return { consensus: toFourPlaces(bullish - bearish), disagreement };
 }

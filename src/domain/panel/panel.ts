@@ -2,7 +2,7 @@ import { z } from "zod";
 import { checkSchema } from "../checks.js";
 import type { SchoolsPolicy } from "../policy/schools.js";
 import { claimSchema, gradeSchema, type Signal, signalSchema } from "../reports.js";
-import { mean, sum } from "../statistics.js";
+import { mean, sum, toFourPlaces } from "../statistics.js";
 import { consensusOf } from "./consensus.js";
 
 const testResultSchema = checkSchema
@@ -70,7 +70,6 @@ export interface Panel extends Readonly<PanelFields["panel"]> {
 }
 
 const DIRECTIONS = { bullish: 1, neutral: 0, bearish: -1, none: 0 } as const;
-const short = (value: number): number => Number(value.toFixed(4)) + 0;
 
 export function stanceOf(
   ballots: readonly Ballot[],
@@ -79,7 +78,7 @@ export function stanceOf(
   if (ballots.every(({ signal }) => signal === "none")) return { stance: "none", lean: null };
   const total = sum(ballots.map(({ conviction, weight }) => conviction * weight));
   const net = sum(ballots.map(({ signal, conviction, weight }) => DIRECTIONS[signal] * conviction * weight));
-  const lean = total ? short(net / total) : 0;
+  const lean = total ? toFourPlaces(net / total) : 0;
   return { stance: lean >= minLean ? "bullish" : lean <= -minLean ? "bearish" : "neutral", lean };
 }
 
@@ -97,7 +96,7 @@ export function panelOf(turns: readonly { ballots?: Ballot[] }[], policy: School
   const tilt = mean(leans);
   return {
     schools,
-    tilt: tilt === undefined ? null : short(tilt),
+    tilt: tilt === undefined ? null : toFourPlaces(tilt),
     disagreement: consensusOf(Object.fromEntries(schools.map(({ name, stance }) => [name, stance])))
       .disagreement,
     mood: up && down ? "opposed" : agreed ? "agreed" : undefined,

@@ -1,6 +1,7 @@
 import type { Analysis } from "../analysis.js";
 import { explainGap } from "../facts.js";
 import { formatMoney, formatNumber, formatValue } from "../format.js";
+import { spaced } from "../spelling.js";
 import { capitalised } from "../text.js";
 import type { AnalysisRecord } from "./record.js";
 import { upgrade } from "./upgrade.js";
@@ -45,14 +46,13 @@ function compare(before: readonly Entry[], after: readonly Entry[]): Change[] {
     .filter(({ from, to }) => from !== to);
 }
 
-/** "researchManager" as "research manager". */
-function words(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/\batr/, "ATR");
-}
+const words = (name: string): string => spaced(name).replace(/\batr/, "ATR");
 
 function said(value: unknown): string {
   return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
 }
+
+const listed = (value: unknown): string | null => [value ?? []].flat().map(said).join(", ") || null;
 
 function decisionOf({ decision, instrument }: Analysis): Entry[] {
   const { order } = decision;
@@ -101,7 +101,13 @@ function gapsOf({ gaps }: Analysis): Entry[] {
 
 function settingsOf(analysis: Analysis): Entry[] {
   const { engineVersion, instrument, lineUp, account, decision, thesis, status, turns } = analysis;
-  const { models, weights, ...rest } = lineUp;
+  const { models, weights, panel, own, ...rest } = lineUp;
+  const seating = {
+    ...rest,
+    ...panel,
+    personas: panel?.personas?.map(({ name }) => name),
+    ownSeats: own?.map(({ name, version }) => (version ? `${name} ${version}` : name)),
+  };
   const answered = turns.filter((turn) => turn.by === "model");
   const distinct = (values: (string | undefined)[]): string | null =>
     [...new Set(values)].sort().join(", ") || null;
@@ -118,13 +124,7 @@ function settingsOf(analysis: Analysis): Entry[] {
     ["modelVersions", "Model versions", distinct(answered.map((turn) => turn.model))],
     ["promptVersions", "Prompt versions", distinct(answered.map((turn) => turn.prompt?.version))],
     ["weights", "Analysts' weights", distinct(Object.entries(weights ?? {}).map((pair) => pair.join(" ")))],
-    ...Object.entries(rest).map(
-      ([id, value]): Entry => [
-        id,
-        `Line-up: ${words(id)}`,
-        [value ?? []].flat().map(said).join(", ") || null,
-      ],
-    ),
+    ...Object.entries(seating).map(([id, value]): Entry => [id, `Line-up: ${words(id)}`, listed(value)]),
   ];
 }
 

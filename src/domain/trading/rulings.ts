@@ -2,8 +2,8 @@ import { roundToLots } from "../account/ticks.js";
 import type { Analysis } from "../analysis.js";
 import type { Decision } from "../decision.js";
 import type { Dossier } from "../dossier.js";
-import { type GuardRuling, sharesAllowed } from "../guard-ruling.js";
 import type { Policy } from "../policy/policy.js";
+import { type GuardRuling, sharesAllowed } from "../review.js";
 import { reduced, withdrawn } from "./cut.js";
 
 const DEEDS = {

@@ -1,10 +1,10 @@
 import type { Analysis } from "../../analysis.js";
 import { numberOf } from "../../facts.js";
-import { sharesAllowed } from "../../guard-ruling.js";
 import { lacksData } from "../../lacks.js";
 import { DEFAULT_CAPITAL } from "../../mandate.js";
 import { dueLots } from "../../position.js";
 import type { AnalysisRecord } from "../../record/record.js";
+import { sharesAllowed } from "../../review.js";
 import { plainText } from "../../text.js";
 import { claimsOf, reportAs, totalUsage } from "../../turns.js";
 import { type Breach, unlessAtMost, unlessEqual } from "./breach.js";
