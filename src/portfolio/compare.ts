@@ -11,7 +11,7 @@ import { distinctTickers } from "./read-tickers.js";
 import { byStanding, type Unjudged, unjudged, type Verdict, verdictOf } from "./verdict.js";
 
 /** What 100 of one currency, put into each listing on the first day, was worth on each later day. */
-export interface RebasedPrices {
+interface RebasedPrices {
   dates: string[];
   series: { symbol: string; values: number[] }[];
 }

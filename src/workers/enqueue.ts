@@ -103,7 +103,7 @@ export async function enqueue(
   };
 }
 
-export interface ResultsOptions {
+interface ResultsOptions {
   signal?: AbortSignal;
   /** Told how many workers are connected, at first and whenever that changes. */
   onWorkers?(count: number): void;

@@ -18,7 +18,7 @@ import { combinedRatio, splitText } from "./splits.js";
 
 const NAMED_ROWS = 20;
 
-export type GivenHolding = NonNullable<Portfolio["holdings"]>[number];
+type GivenHolding = NonNullable<Portfolio["holdings"]>[number];
 
 /** What the row says that it is worth, in major units. */
 function worthOf({ value }: WrittenLot): Pick<GivenHolding, "value" | "currency"> {

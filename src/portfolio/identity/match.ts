@@ -27,7 +27,7 @@ const isLike = (a: string, b: string): boolean =>
   a === b || (Math.min(a.length, b.length) > 2 && (a.startsWith(b) || b.startsWith(a)));
 
 /** Whether a row's name could be this listing's; undefined when there is nothing to compare. */
-export function couldBe(
+function couldBe(
   given: string,
   { symbol, name = "" }: { symbol: string; name?: string },
 ): boolean | undefined {
