@@ -10,7 +10,7 @@
 import { addDays, daysBetween } from "../src/domain/dates.js";
 import { numberOf } from "../src/domain/facts.js";
 import { BAND_HORIZONS, forecastFacts } from "../src/domain/market/forecast.js";
-import { HOLIDAY_DAYS } from "../src/domain/market/returns.js";
+import { HOLIDAY_DAYS } from "../src/domain/market/indicators.js";
 import type { Bar } from "../src/domain/snapshot/prices.js";
 import { quantile } from "../src/domain/statistics.js";
 import { HISTORY_DAYS, listingsIn } from "./bars.js";

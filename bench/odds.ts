@@ -8,8 +8,8 @@
  */
 import { exitIn, exitsOf } from "../src/domain/account/exits.js";
 import { addDays, DAY_MS } from "../src/domain/dates.js";
+import { regimesOn } from "../src/domain/market/forecast.js";
 import { atr } from "../src/domain/market/indicators.js";
-import { regimesOn } from "../src/domain/market/regime.js";
 import { meanOf } from "../src/domain/outcomes/intervals.js";
 import type { Bar } from "../src/domain/snapshot/prices.js";
 import { mean, median, sum } from "../src/domain/statistics.js";

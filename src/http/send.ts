@@ -1,3 +1,4 @@
+import { jsonIn } from "../domain/text.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { unlessAborted } from "../domain/waiting.js";
 import { dispatcher } from "./dispatcher.js";
@@ -105,9 +106,7 @@ export function checkIsData(text: string, acceptsPages = false): void {
 export function readJson({ status, text }: Pick<HttpReply, "status" | "text">): unknown {
   checkIsData(text);
   if (status === 404) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new HttpFailure("invalid", "the reply is not JSON");
-  }
+  const value = jsonIn(text);
+  if (value === undefined) throw new HttpFailure("invalid", "the reply is not JSON");
+  return value;
 }

@@ -27,11 +27,15 @@ function toDay(given: unknown): string | undefined {
 export const numberField = field(toNumber);
 
 /** The numbers of an object, by their names. */
-export const numbersField = z.record(z.string(), numberField).catch({});
-export type Numbers = z.output<typeof numbersField>;
+export const numbersField = field((record) => {
+  const numbers: Numbers = {};
+  for (const [name, value] of Object.entries(record ?? {})) numbers[name] = toNumber(value);
+  return numbers;
+});
+export type Numbers = Partial<Record<string, number>>;
 
 /** For a figure in which a vendor writes 0 for unknown. */
-export const positive = (value: number | undefined, divisor = 1): number | undefined =>
+export const aboveZero = (value: number | undefined, divisor = 1): number | undefined =>
   value && value > 0 ? value / divisor : undefined;
 
 /** Outside text as one plain line. Blank text is unknown. */
@@ -55,9 +59,12 @@ export const rowsOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
 export const unreadable = (): HttpFailure =>
   new HttpFailure("invalid", "its reply was not in the expected form");
 
+/** zod compiles a schema at its first use, which costs more than it saves on a few replies. */
+export const ONCE = { jitless: true };
+
 /** Parses a reply's outline, or throws a short cause that quotes nothing from the reply. */
 export function parseShape<Schema extends z.ZodType>(schema: Schema, reply: unknown): z.output<Schema> {
-  const result = schema.safeParse(reply);
+  const result = schema.safeParse(reply, ONCE);
   if (!result.success) throw unreadable();
   return result.data;
 }

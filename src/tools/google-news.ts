@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Query, Source } from "../domain/contracts/source.js";
 import { addDays, HOUR_MS } from "../domain/dates.js";
 import { exchangeOf } from "../domain/listing/exchanges.js";
+import { firstPressDay, recent } from "../domain/press/headlines.js";
 import { searchName } from "../domain/press/names.js";
-import { firstPressDay, recent } from "../domain/press/window.js";
 import type { Headline } from "../domain/snapshot/press.js";
 import { dayField, parseShape, rowsOf, textField } from "./fields.js";
 

@@ -2,6 +2,7 @@ import type { Http, HttpRequest } from "../domain/contracts/source.js";
 import type { Cache } from "../domain/contracts/store.js";
 import { DAY_MS } from "../domain/dates.js";
 import { hashOf } from "../domain/hash.js";
+import { jsonIn } from "../domain/text.js";
 import { redact } from "../http/failure.js";
 import { checkIsData, type HttpReply, postingJson, readJson } from "../http/send.js";
 import { Transport } from "../http/transport.js";
@@ -43,15 +44,10 @@ export interface HttpLayer {
   forget(keys: Iterable<string>): Promise<void>;
 }
 
-function restore<Value>(text: string | undefined): Loaded<Value> | undefined {
-  if (!text) return undefined;
-  try {
-    const { until, value } = JSON.parse(text);
-    const freshForMs = until - Date.now();
-    return freshForMs > 0 ? { value, freshForMs, size: text.length + ENTRY_CHARS } : undefined;
-  } catch {
-    return undefined;
-  }
+function restore<Value>(text = ""): Loaded<Value> | undefined {
+  const { until, value } = Object(text && jsonIn(text));
+  const freshForMs = until - Date.now();
+  return freshForMs > 0 ? { value, freshForMs, size: text.length + ENTRY_CHARS } : undefined;
 }
 
 /** Undefined for the service's own 404. */

@@ -4,7 +4,7 @@ import { CouncilError } from "../domain/errors.js";
 import { parseTicker } from "../domain/listing/symbols.js";
 import { findHistory, noHistory } from "./gather/histories.js";
 import { gatherHoldings } from "./gather/holdings.js";
-import { gatherListings, screened, search } from "./gather/listings.js";
+import { gatherListings, gatherMatches, gatherScreened } from "./gather/listings.js";
 import { gatherRates } from "./gather/markets.js";
 import { withRun } from "./gather/run.js";
 import { gatherSnapshot } from "./gather/snapshot.js";
@@ -41,7 +41,7 @@ export function createMarketData(setup: HttpOptions & { sources: readonly Source
     rates: (codes, options) =>
       withRun(sources, options, async (run) => (await gatherRates(codes, run)).rates),
     listings: (symbols, options) => withRun(sources, options, (run) => gatherListings(symbols, run)),
-    search: (text, options) => withRun(sources, options, (run) => search(text, run)),
-    screener: (id, count, options) => withRun(sources, options, (run) => screened(id, count, run)),
+    search: (text, options) => withRun(sources, options, (run) => gatherMatches(text, run)),
+    screener: (id, count, options) => withRun(sources, options, (run) => gatherScreened(id, count, run)),
   };
 }

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Source } from "../domain/contracts/source.js";
 import { dayOf } from "../domain/dates.js";
 import { lenient } from "../domain/lenient.js";
-import { recent } from "../domain/press/window.js";
+import { isUsShare } from "../domain/listing/symbols.js";
+import { recent } from "../domain/press/headlines.js";
 import type { Post } from "../domain/snapshot/press.js";
 import { parseShape, rowsOf, sectionOf, textField } from "./fields.js";
-import { isUsShare } from "./us-listing.js";
 
 const source = "stocktwits";
 const STANCES = { Bullish: "bullish", Bearish: "bearish" } as const;

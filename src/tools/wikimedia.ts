@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Query, Source } from "../domain/contracts/source.js";
 import { addDays, DAY_MS } from "../domain/dates.js";
 import { lenient } from "../domain/lenient.js";
+import { firstPressDay, recent } from "../domain/press/headlines.js";
 import { mentionsOf, shortName } from "../domain/press/names.js";
-import { firstPressDay, recent } from "../domain/press/window.js";
 import { ENGINE_VERSION } from "../domain/version.js";
 import { parseShape, rowsOf, textField } from "./fields.js";
 

@@ -1,5 +1,4 @@
-import { steps } from "../market/indicators.js";
-import { onSameDays } from "../market/returns.js";
+import { onSameDays, steps } from "../market/indicators.js";
 import type { Close } from "../snapshot/prices.js";
 import { sum } from "../statistics.js";
 

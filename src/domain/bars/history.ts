@@ -3,12 +3,10 @@ import type { Gap } from "../facts.js";
 import type { Bar, Doubt, PriceHistory } from "../snapshot/prices.js";
 import { allowForDividends } from "./dividends.js";
 import { fillFromQuote, holdToQuote, isConfirmed } from "./quote.js";
-import { repairInversions } from "./rates.js";
 import { type Repair, rescale } from "./repair.js";
-import { repairSpikes } from "./spikes.js";
 import { repairSplits } from "./splits.js";
-import { doubtSteps, dropEarlierListing } from "./steps.js";
-import { repairUnits } from "./units.js";
+import { doubtSteps, dropEarlierListing, repairSpikes } from "./steps.js";
+import { repairInversions, repairUnits } from "./units.js";
 
 /** Longer than any exchange's holiday: Taiwan's New Year takes up to twelve days. */
 export const STALE_DAYS = 14;

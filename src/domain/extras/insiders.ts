@@ -2,7 +2,7 @@ import { INSIDERS } from "../catalogue/extras.js";
 import { addDays } from "../dates.js";
 import { FactSheet, type Facts, type Findings, numberOf } from "../facts.js";
 import { formatMoney, formatNumber } from "../format.js";
-import { sourcesOf } from "../press/window.js";
+import { sourcesOf } from "../press/headlines.js";
 import type { InsiderTrade } from "../snapshot/company.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { sum } from "../statistics.js";

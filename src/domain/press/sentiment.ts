@@ -2,12 +2,12 @@ import { SENTIMENT } from "../catalogue/press.js";
 import { addDays, DAY_MS, daysBetween } from "../dates.js";
 import { FactSheet, type Findings } from "../facts.js";
 import { formatMoney } from "../format.js";
+import { inTurns } from "../in-turns.js";
 import type { Post } from "../snapshot/press.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { mean, sum } from "../statistics.js";
 import { plainText } from "../text.js";
-import { aboutCompany } from "./headlines.js";
-import { companyOf, EXCERPT_LENGTH, recent, sourcesOf } from "./window.js";
+import { aboutCompany, companyOf, EXCERPT_LENGTH, recent, sourcesOf } from "./headlines.js";
 
 type Sheet = FactSheet<typeof SENTIMENT>;
 
@@ -61,10 +61,8 @@ function dailyRate(posts: readonly Post[], asOf: string): number {
 function addPosts(sheet: Sheet, snapshot: Snapshot): void {
   const { asOf } = snapshot;
   if (!snapshot.posts) {
-    sheet.gap(
-      "sentiment.posts",
-      "No source gave social posts, so the mood among private investors is unknown.",
-    );
+    const reason = "No source gave social posts, so the mood among private investors is unknown.";
+    sheet.gap("sentiment.posts", reason);
     return;
   }
   const posts = aboutCompany(recent(snapshot.posts, asOf), companyOf(snapshot));
@@ -80,11 +78,7 @@ function addPosts(sheet: Sheet, snapshot: Snapshot): void {
     sheet.add("sentiment.bullishPosts", bullish, { source: sourcesOf(marked) });
     sheet.add("sentiment.bearishPosts", marked.length - bullish, { source: sourcesOf(marked) });
   }
-  // Each venue's latest comes first, so that a busy one does not crowd out the rest.
-  const inTurn = Array.from({ length: POSTS_SHOWN }, (_, rank) =>
-    byVenue.flatMap((page) => page[rank] ?? []),
-  );
-  for (const [index, post] of inTurn.flat().slice(0, POSTS_SHOWN).entries())
+  for (const [index, post] of inTurns(byVenue).slice(0, POSTS_SHOWN).entries())
     sheet.add("sentiment.postN", plainText(post.text, EXCERPT_LENGTH), {
       number: index + 1,
       label: `Post on ${plainText(post.venue, 20)}${post.stance ? `, marked ${post.stance}` : ""}`,

@@ -9,8 +9,7 @@ import type { Dossier } from "../dossier.js";
 import { FactSheet, type Findings, numberOf } from "../facts.js";
 import { spoilsFigures } from "../lacks.js";
 import type { Mandate } from "../mandate.js";
-import { logReturns, SESSIONS_A_YEAR } from "../market/indicators.js";
-import { trailingReturn } from "../market/returns.js";
+import { logReturns, SESSIONS_A_YEAR, trailingReturn } from "../market/indicators.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import { clamp, deviation, mean, per, quantile } from "../statistics.js";
 

@@ -1,5 +1,5 @@
 import type { Kind } from "../../domain/company/kind.js";
-import type { Regime } from "../../domain/market/regime.js";
+import type { Regime } from "../../domain/market/forecast.js";
 import type { Member } from "../../domain/panel/member.js";
 
 /** Companies whose debt is a choice and whose cash flow is their own, unlike a financial company's. */

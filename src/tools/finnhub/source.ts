@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Query, Source } from "../../domain/contracts/source.js";
 import { addDays, daysBetween, HOUR_MS } from "../../domain/dates.js";
 import { lenient } from "../../domain/lenient.js";
+import { isUsShare } from "../../domain/listing/symbols.js";
 import type { InsiderTrade } from "../../domain/snapshot/company.js";
 import type { Headline } from "../../domain/snapshot/press.js";
-import { dayField, numberField, parseShape, positive, rowsOf, textField, unreadable } from "../fields.js";
-import { isUsShare } from "../us-listing.js";
+import { aboveZero, dayField, numberField, parseShape, rowsOf, textField, unreadable } from "../fields.js";
 import { readFinnhubMetrics } from "./metrics.js";
 
 const source = "finnhub";
@@ -127,7 +127,7 @@ export function finnhub(key: string): Source {
         if (!change || filedOn > query.asOf || trade.isDerivative) return [];
         const shares = Math.abs(change);
         const side = trade.transactionCode === "P" ? "buy" : "sell";
-        return { source, date, filedOn, name, side, shares, value: positive(price && price * shares) };
+        return { source, date, filedOn, name, side, shares, value: aboveZero(price && price * shares) };
       });
     },
   };

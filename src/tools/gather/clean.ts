@@ -7,7 +7,7 @@ import { type Bar, daySchema, type PriceHistory, priceHistorySchema } from "../.
 import { PASSAGE_LENGTH } from "../../domain/snapshot/reading.js";
 import { snapshotSchema } from "../../domain/snapshot/snapshot.js";
 import { plainText } from "../../domain/text.js";
-import { unreadable } from "../fields.js";
+import { ONCE, unreadable } from "../fields.js";
 
 const MAX_ITEMS = 1000;
 const MAX_BARS = 20_000;
@@ -55,7 +55,7 @@ function scrub(value: unknown, field = "", depth = 0): unknown {
 
 function read<Value>(schema: z.ZodType<Value>, value: unknown, source: string): Value | undefined {
   const plain = scrub(value);
-  return schema.safeParse(typeof plain === "object" ? { source, ...plain } : plain).data;
+  return schema.safeParse(typeof plain === "object" ? { source, ...plain } : plain, ONCE).data;
 }
 
 const isPrice = (value: unknown): value is number =>
@@ -103,8 +103,8 @@ function readPrices(value: Partial<PriceHistory>, source: string): PriceHistory 
   if (!listing || !Array.isArray(bars)) throw unreadable();
   const eventsOf = <Event extends { date: string }>(events: Event[] | undefined): Event[] =>
     (Array.isArray(events) ? events.slice(-MAX_ITEMS) : [])
-      .flatMap((event) => (scrub(event) as Event | undefined) ?? [])
-      .filter(({ date }) => typeof date === "string")
+      .map((event) => ({ ...event, date: String(event?.date).slice(0, 10) }))
+      .filter(({ date }) => DAY.test(date))
       .sort(byDate);
   const splits = eventsOf(value.splits).flatMap(({ date, ratio }) => (isPrice(ratio) ? { date, ratio } : []));
   const dividends = eventsOf(value.dividends).flatMap(({ date, amount }) =>

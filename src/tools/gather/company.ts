@@ -7,7 +7,7 @@ import type { Profile } from "../../domain/snapshot/company.js";
 import { known } from "../fields.js";
 import { askForAccounts, onBasisOf, publicStatements } from "./accounts.js";
 import type { SourcedHistory } from "./histories.js";
-import { ALL_PARTS } from "./parts.js";
+import { ALL_PARTS } from "./outages.js";
 import type { Run } from "./run.js";
 import { foundIn, type SourceRequest, type SourceResult } from "./source-set.js";
 

@@ -39,7 +39,7 @@ async function lookUp<Item>(
   throw new CouncilError("SOURCE_UNAVAILABLE", message);
 }
 
-export async function search(text: string, run: Run): Promise<Match[]> {
+export async function gatherMatches(text: string, run: Run): Promise<Match[]> {
   const words = plainText(text, MAX_SEARCH_LENGTH + 1);
   if (!words || words.length > MAX_SEARCH_LENGTH) {
     const message = `Search for a company's name or ISIN, of 1 to ${MAX_SEARCH_LENGTH} characters.`;
@@ -54,7 +54,7 @@ export async function search(text: string, run: Run): Promise<Match[]> {
   }));
 }
 
-export async function screened(id: string, count: number, run: Run): Promise<string[]> {
+export async function gatherScreened(id: string, count: number, run: Run): Promise<string[]> {
   if (!Number.isInteger(count) || count < 1 || count > MAX_SCREENED) {
     throw new CouncilError("BAD_OPTION", `A screener gives 1 to ${MAX_SCREENED} symbols, not ${count}.`);
   }

@@ -6,8 +6,35 @@ import type { Lack } from "../../domain/lacks.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { listOf } from "../../domain/text.js";
 import { HttpFailure } from "../../http/failure.js";
-import { ALL_PARTS, PARTS } from "./parts.js";
 import type { SourceResult, SourceSet } from "./source-set.js";
+
+/** Each part's name for a reader, the area that misses it, and what it holds. The weightiest come first. */
+export const PART_LABELS: Readonly<Record<Part, readonly [name: string, topic: string, holds: string]>> = {
+  statements: ["statements", "fundamentals", "financial statements"],
+  metrics: ["key figures", "fundamentals", "the vendor's totals and ratios, which may mix currencies"],
+  prices: ["prices", "market", "daily bars as the source gives them, unrepaired"],
+  headlines: ["headlines", "news", "recent headlines about the company"],
+  filings: ["filings", "news", "recent regulatory filings"],
+  reports: [
+    "annual or quarterly report",
+    "reading.filings",
+    "passages of the latest annual and quarterly reports, and revenue by region and segment",
+  ],
+  posts: ["posts", "sentiment", "recent social posts"],
+  pageViews: ["page views", "sentiment", "daily Wikipedia views"],
+  profile: ["profile", "company", "name, country, sector and business"],
+  quote: ["quote", "market", "bid and ask"],
+  peers: ["peers", "fundamentals", "symbols of similar companies"],
+  coverage: ["analyst coverage", "sentiment", "analysts' ratings and target"],
+  ownership: ["ownership", "sentiment", "holdings of institutions and insiders"],
+  ratingChanges: ["rating changes", "news", "upgrades and downgrades"],
+  calendar: ["coming dates", "news", "next results and ex-dividend dates"],
+  insiderTrades: ["insider trades", "insiders", "insiders' open-market trades"],
+  options: ["options", "options", "one expiry's most held options"],
+  shortInterest: ["short interest", "shortInterest", "shares sold short"],
+};
+
+export const ALL_PARTS = Object.keys(PART_LABELS) as Part[];
 
 /** Where one of these matters, its absence from every source is a gap of its own. */
 const PRESS: ReadonlySet<Part> = new Set(["headlines", "posts", "pageViews"]);
@@ -59,7 +86,7 @@ export function unserved(answers: readonly SourceResult[], sources: SourceSet): 
     const given = answers.filter((answer) => answer.part === part);
     if (given.some(serves)) return [];
     const fromAny = CORE.has(part) || !(PRESS.has(part) || part === "filings" || given.some(isEssential));
-    return lacksIn(fromAny ? given : given.filter(isEssential), PARTS[part][0]);
+    return lacksIn(fromAny ? given : given.filter(isEssential), PART_LABELS[part][0]);
   });
 }
 
@@ -76,9 +103,9 @@ export function outageGaps(answers: readonly SourceResult[], hasStatements: bool
     outages.set(outage, [...(outages.get(outage) ?? []), part]);
   }
   return [...outages].map(([outage, parts]) => {
-    const names = parts.map((part) => PARTS[part][0]);
+    const names = parts.map((part) => PART_LABELS[part][0]);
     return {
-      topic: PARTS[parts[0] ?? "prices"][1],
+      topic: PART_LABELS[parts[0] ?? "prices"][1],
       reason: `The source ${outage}, so it gave no ${listOf(names, "or")}.`,
       serious: !hasStatements && parts.includes("statements"),
       ...(!weighty.has(outage) && { minor: true }),

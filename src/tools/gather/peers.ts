@@ -1,4 +1,5 @@
 import { CouncilError } from "../../domain/errors.js";
+import { inTurns } from "../../domain/in-turns.js";
 import { exchangeOf } from "../../domain/listing/exchanges.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
 import { listOf } from "../../domain/text.js";
@@ -17,18 +18,15 @@ export function parsePeers(tickers: readonly string[] = []): string[] {
   return tickers.map(parseTicker);
 }
 
-/** The sources' suggestions, taken from each in turn so that none crowds the others out. */
+/** The sources' suggestions that are tickers. */
 function candidatesIn(answers: readonly SourceResult<"peers">[]): string[] {
-  const ranked = answers.flatMap(({ value = [] }) => value.map((ticker, rank) => ({ ticker, rank })));
-  return ranked
-    .sort((a, b) => a.rank - b.rank)
-    .flatMap(({ ticker }) => {
-      try {
-        return [parseTicker(ticker)];
-      } catch {
-        return [];
-      }
-    });
+  return inTurns(answers.map(({ value = [] }) => value)).flatMap((ticker) => {
+    try {
+      return parseTicker(ticker);
+    } catch {
+      return [];
+    }
+  });
 }
 
 /**

@@ -3,13 +3,13 @@ import { basename } from "node:path";
 import type { DocumentInput } from "../../domain/contracts/document.js";
 import { CouncilError, messageOf } from "../../domain/errors.js";
 import { hashOf } from "../../domain/hash.js";
+import { inTurns } from "../../domain/in-turns.js";
 import { READERS, type ReadDocument, type Reader } from "../../domain/snapshot/reading.js";
 import { plainText } from "../../domain/text.js";
 import { FILE_FAULTS } from "../read-text.js";
-import { inTurns, leastAlike, searchFor, withinTokens } from "./choose.js";
 import { contentOf } from "./formats.js";
 import { INTERESTS } from "./interests.js";
-import { cutIntoPassages, type PlacedText } from "./passages.js";
+import { cutIntoPassages, leastAlike, type PlacedText, searchFor, withinTokens } from "./passages.js";
 
 const MOST_BYTES = 50e6;
 /** For each seat that reads, of all the documents together. */

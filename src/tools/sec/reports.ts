@@ -1,8 +1,8 @@
+import { inTurns } from "../../domain/in-turns.js";
 import { sentencesOf, wordsOf } from "../../domain/reading/words.js";
 import type { FiledReports, FilingTopic } from "../../domain/snapshot/reading.js";
-import { inTurns, searchFor, withinTokens } from "../reading/choose.js";
 import { linesOfHtml } from "../reading/html.js";
-import type { PlacedText } from "../reading/passages.js";
+import { type PlacedText, searchFor, withinTokens } from "../reading/passages.js";
 import { alarmsIn } from "./alarms.js";
 import { inlineXbrl } from "./inline-xbrl.js";
 import { revenueOf } from "./revenue.js";

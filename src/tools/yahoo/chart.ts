@@ -8,7 +8,7 @@ import { lastTradeOf } from "../../domain/listing/exchanges.js";
 import { majorUnit } from "../../domain/listing/money.js";
 import type { Bar, PriceHistory } from "../../domain/snapshot/prices.js";
 import { numberField, parseShape, rowsOf, sectionOf, textField } from "../fields.js";
-import { getJson, instrumentKindOf, keep, QUERY_2, source } from "./client.js";
+import { getJson, instrumentKindOf, QUERY_2, remembered, source } from "./client.js";
 import { summaryOf } from "./summary.js";
 
 const HOUR_S = 3600;
@@ -179,8 +179,8 @@ async function fetchChart(query: Query): Promise<Packed | undefined> {
 }
 
 /** Completed daily bars in major units. */
-export async function yahooPrices(query: Query): Promise<PriceHistory | undefined> {
-  const packed = await keep<Packed | undefined>(
+export async function fetchPrices(query: Query): Promise<PriceHistory | undefined> {
+  const packed = await remembered<Packed | undefined>(
     query.http,
     `chart ${query.symbol} ${query.since}`,
     (made) => made?.freshForMs ?? 0,

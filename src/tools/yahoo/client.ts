@@ -4,7 +4,7 @@ import { dayOf } from "../../domain/dates.js";
 import { ENGINE_VERSION } from "../../domain/version.js";
 import { HttpFailure } from "../../http/failure.js";
 import { postingJson, readJson } from "../../http/send.js";
-import type { Session } from "./session.js";
+import type { Credentials } from "./session.js";
 
 export const source = "yahoo";
 export const [QUERY_1, QUERY_2] = ["https://query1.finance.yahoo.com", "https://query2.finance.yahoo.com"];
@@ -17,7 +17,7 @@ export const instrumentKindOf = (type: string): string => KINDS[type.toUpperCase
 export const today = (): string => dayOf(Date.now());
 
 /** Caches what was read from a reply, which is far smaller than the reply. */
-export function keep<Value>(
+export function remembered<Value>(
   http: Http,
   what: string,
   freshForMs: number | ((value: Value) => number),
@@ -45,12 +45,14 @@ export async function getJson(http: Http, url: string, query: Terms, init?: Requ
 }
 
 /** It belongs to the process, so that a new council need not ask for another. */
-let session: Session | undefined;
+let session: Credentials | undefined;
 
 /** As `getJson`, for an endpoint that wants Yahoo's cookie and crumb. A `body` is posted. */
 export async function getInSession(http: Http, url: string, query: Terms, body?: object): Promise<unknown> {
   for (let attempt = 0; ; attempt++) {
-    session ??= await keep(http, "session", 0, async (shared) => (await import("./session.js")).open(shared));
+    session ??= await remembered(http, "session", 0, async (shared) =>
+      (await import("./session.js")).handshake(shared),
+    );
     const used = session;
     const headers = { cookie: used.cookie };
     try {

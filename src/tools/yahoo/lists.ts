@@ -9,7 +9,7 @@ import type { OptionChain } from "../../domain/snapshot/company.js";
 import type { Headline } from "../../domain/snapshot/press.js";
 import { listOf, plainText } from "../../domain/text.js";
 import { dayField, numberField, parseShape, rowsOf, sectionOf, textField, unreadable } from "../fields.js";
-import { getInSession, getJson, instrumentKindOf, keep, QUERY_2, source, today } from "./client.js";
+import { getInSession, getJson, instrumentKindOf, QUERY_2, remembered, source, today } from "./client.js";
 
 const FRESH_MS = HOUR_MS / 4;
 /** Options nearest to a month out say most about the volatility that the market expects. */
@@ -85,8 +85,8 @@ const optionsSchema = z.object({ optionChain: z.object({ result: z.array(chainSc
 const find = (http: Http, q: string, quotesCount: string, newsCount: string): Promise<unknown> =>
   getJson(http, `${QUERY_2}/v1/finance/search`, { ...SEARCH, q, quotesCount, newsCount });
 
-export const headlines = ({ symbol, http }: Query): Promise<Headline[] | undefined> =>
-  keep(http, `headlines ${symbol}`, FRESH_MS, async (shared) => {
+export const fetchHeadlines = ({ symbol, http }: Query): Promise<Headline[] | undefined> =>
+  remembered(http, `headlines ${symbol}`, FRESH_MS, async (shared) => {
     const reply = await find(shared, symbol, "0", "20");
     if (reply === undefined) return undefined;
     const { news } = parseShape(newsSchema, reply);
@@ -98,8 +98,8 @@ export const headlines = ({ symbol, http }: Query): Promise<Headline[] | undefin
     }));
   });
 
-export const search = (words: string, http: Http): Promise<Match[]> =>
-  keep(http, `search ${words}`, DAY_MS, async (shared) => {
+export const fetchMatches = (words: string, http: Http): Promise<Match[]> =>
+  remembered(http, `search ${words}`, DAY_MS, async (shared) => {
     const reply = await find(shared, words, "10", "0");
     if (reply === undefined) return [];
     return parseShape(matchesSchema, reply).quotes.map((quote) => ({
@@ -111,7 +111,7 @@ export const search = (words: string, http: Http): Promise<Match[]> =>
   });
 
 /** Many symbols' quotes in one request. */
-export async function listings(symbols: readonly string[], http: Http): Promise<Listing[]> {
+export async function fetchListings(symbols: readonly string[], http: Http): Promise<Listing[]> {
   const reply = await getInSession(http, `${QUERY_2}/v7/finance/quote`, { symbols: symbols.join(",") });
   return parseShape(quotesSchema, reply).quoteResponse.result.flatMap((quote) => {
     const { symbol, longName, shortName, regularMarketPrice: price, regularMarketVolume: volume } = quote;
@@ -129,12 +129,12 @@ export function screenedIn(reply: unknown): z.output<typeof quotes> {
   return page.quotes;
 }
 
-export async function screener(id: string, count: number, http: Http): Promise<string[]> {
+export async function fetchScreener(id: string, count: number, http: Http): Promise<string[]> {
   if (!SCREENERS.includes(id)) {
     const choices = listOf(SCREENERS, "or");
     throw new CouncilError("BAD_OPTION", `Yahoo has no screener "${plainText(id, 40)}". Choose ${choices}.`);
   }
-  return keep(http, `screener ${id} ${count}`, FRESH_MS, async (shared) => {
+  return remembered(http, `screener ${id} ${count}`, FRESH_MS, async (shared) => {
     const symbols: string[] = [];
     while (symbols.length < count) {
       const size = Math.min(SCREENER_PAGE, count - symbols.length);
@@ -163,8 +163,8 @@ async function chainOf(http: Http, symbol: string, day?: string) {
   };
 }
 
-export const options = ({ symbol, http }: Query): Promise<OptionChain | undefined> =>
-  keep(http, `options ${symbol}`, FRESH_MS, async (shared) => {
+export const fetchOptions = ({ symbol, http }: Query): Promise<OptionChain | undefined> =>
+  remembered(http, `options ${symbol}`, FRESH_MS, async (shared) => {
     const { chain, expiries } = await chainOf(shared, symbol);
     const distance = (date: string): number => Math.abs(daysBetween(today(), date) - EXPIRY_DAYS);
     const [best] = expiries.sort((a, b) => distance(a) - distance(b));

@@ -1,11 +1,11 @@
 import type { Metrics } from "../../domain/snapshot/accounts.js";
-import { dayField, hasAny, positive } from "../fields.js";
+import { aboveZero, dayField, hasAny } from "../fields.js";
 import { source } from "./client.js";
 import type { Modules } from "./summary.js";
 
 /** A larger change comes from a base near zero or from a split that only one estimate reflects. */
 function change(from: number | undefined, to = Number.NaN): number | undefined {
-  const ratio = to / (positive(from) ?? Number.NaN);
+  const ratio = to / (aboveZero(from) ?? Number.NaN);
   return ratio > 1 / 3 && ratio < 3 ? ratio - 1 : undefined;
 }
 
@@ -29,37 +29,37 @@ export function metricsOf(modules: Modules, currency?: string, divisor?: number)
     periodEnd: dayField.parse(statistics.mostRecentQuarter),
     // Left out: grossProfits can be of another period, and freeCashflow follows another definition.
     totals: {
-      revenue: positive(financial.totalRevenue),
+      revenue: aboveZero(financial.totalRevenue),
       ebitda: financial.ebitda || undefined,
       netIncome: statistics.netIncomeToCommon || undefined,
       operatingCashFlow: financial.operatingCashflow || undefined,
-      cash: positive(financial.totalCash),
-      debt: positive(financial.totalDebt),
-      sharesOutstanding: positive(statistics.sharesOutstanding),
+      cash: aboveZero(financial.totalCash),
+      debt: aboveZero(financial.totalDebt),
+      sharesOutstanding: aboveZero(statistics.sharesOutstanding),
     },
     bookValuePerShare: statistics.bookValue || undefined,
-    marketValue: positive(price.marketCap) ?? positive(detail.marketCap),
+    marketValue: aboveZero(price.marketCap) ?? aboveZero(detail.marketCap),
     // Only prices come in pence or cents. Market value, EPS and dividends are in major units.
-    price: divisor && positive(price.regularMarketPrice ?? financial.currentPrice, divisor),
+    price: divisor && aboveZero(price.regularMarketPrice ?? financial.currentPrice, divisor),
     eps: statistics.trailingEps || undefined,
-    dividendPerShare: positive(detail.dividendRate),
-    lastDividend: positive(statistics.lastDividendValue),
-    trailingDividend: positive(detail.trailingAnnualDividendRate),
-    impliedShares: positive(statistics.impliedSharesOutstanding),
+    dividendPerShare: aboveZero(detail.dividendRate),
+    lastDividend: aboveZero(statistics.lastDividendValue),
+    trailingDividend: aboveZero(detail.trailingAnnualDividendRate),
+    impliedShares: aboveZero(statistics.impliedSharesOutstanding),
     ratios: {
-      pe: positive(detail.trailingPE),
-      pb: positive(statistics.priceToBook),
-      ps: positive(detail.priceToSalesTrailing12Months),
-      debtToEquity: positive(financial.debtToEquity, 100),
-      currentRatio: positive(financial.currentRatio),
-      quickRatio: positive(financial.quickRatio),
+      pe: aboveZero(detail.trailingPE),
+      pb: aboveZero(statistics.priceToBook),
+      ps: aboveZero(detail.priceToSalesTrailing12Months),
+      debtToEquity: aboveZero(financial.debtToEquity, 100),
+      currentRatio: aboveZero(financial.currentRatio),
+      quickRatio: aboveZero(financial.quickRatio),
       grossMargin: financial.grossMargins || undefined,
       operatingMargin: financial.operatingMargins || undefined,
       roe: financial.returnOnEquity || undefined,
       revenueGrowth: financial.revenueGrowth || undefined,
       epsGrowth: financial.earningsGrowth || undefined,
-      dividendYield: positive(detail.dividendYield) ?? (paysNothing ? 0 : undefined),
-      payout: positive(detail.payoutRatio),
+      dividendYield: aboveZero(detail.dividendYield) ?? (paysNothing ? 0 : undefined),
+      payout: aboveZero(detail.payoutRatio),
     },
     growthSpan: "quarter",
     expectedEpsGrowth: change(thisYear?.current, nextYear?.current),

@@ -2,7 +2,7 @@ import { issuerKey } from "../../domain/company/issuer.js";
 import type { Http, Query } from "../../domain/contracts/source.js";
 import { DAY_MS } from "../../domain/dates.js";
 import { majorUnit } from "../../domain/listing/money.js";
-import { getInSession, keep, QUERY_1 } from "./client.js";
+import { getInSession, QUERY_1, remembered } from "./client.js";
 import { SCREENER_PAGE, screenedIn } from "./lists.js";
 import { summaryOf } from "./summary.js";
 
@@ -33,7 +33,7 @@ const anyOf = (field: string, values: readonly string[]) => {
 
 /** Listings from the largest down, and whether smaller ones follow. */
 function pageOf(http: Http, exchanges: string[], industries: string[], page: number) {
-  return keep(http, `industry ${industries} ${exchanges} ${page}`, DAY_MS, async (shared) => {
+  return remembered(http, `industry ${industries} ${exchanges} ${page}`, DAY_MS, async (shared) => {
     const body = {
       size: SCREENER_PAGE,
       offset: page * SCREENER_PAGE,

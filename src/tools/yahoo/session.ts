@@ -6,7 +6,7 @@ import { HttpFailure } from "../../http/failure.js";
 const MAX_HOPS = 5;
 
 /** What Yahoo wants with most requests. */
-export interface Session {
+export interface Credentials {
   cookie: string;
   crumb: string;
 }
@@ -44,10 +44,10 @@ function pastConsent(http: Http, jar: ExtendedCookieJar): typeof fetch {
  * A new cookie and crumb, by yahoo-finance2's handshake. Its modules are not used: they bring large schemas to load,
  * drop currencies and true zeros, and print the replies that they find odd.
  */
-export async function open(http: Http): Promise<Session> {
+export async function handshake(http: Http): Promise<Credentials> {
   const jar = new ExtendedCookieJar();
-  const handshake = _getCrumb(jar, pastConsent(http, jar), {}, SILENT, undefined, undefined, true);
-  const crumb = await handshake.catch((error: unknown) => {
+  const asking = _getCrumb(jar, pastConsent(http, jar), {}, SILENT, undefined, undefined, true);
+  const crumb = await asking.catch((error: unknown) => {
     if (error instanceof HttpFailure) throw error;
   });
   if (!crumb) throw new HttpFailure("invalid", "it gave no session cookie");

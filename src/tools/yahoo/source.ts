@@ -1,9 +1,9 @@
 import type { Query, Source } from "../../domain/contracts/source.js";
-import { yahooPrices } from "./chart.js";
+import { fetchPrices } from "./chart.js";
 import { source, today } from "./client.js";
-import { headlines, listings, options, screener, search } from "./lists.js";
+import { fetchHeadlines, fetchListings, fetchMatches, fetchOptions, fetchScreener } from "./lists.js";
 import { findPeers } from "./peers.js";
-import { statements } from "./statements.js";
+import { fetchStatements } from "./statements.js";
 import { type Summary, summaryOf } from "./summary.js";
 
 /** Yahoo keeps only the latest of these, so what it has of a past day depends on when it is asked. */
@@ -22,7 +22,7 @@ export function yahoo(): Source {
   return {
     name: source,
     essential: true,
-    prices: yahooPrices,
+    prices: fetchPrices,
     profile: fromSummary("profile"),
     quote: fromSummary("quote"),
     metrics: fromSummary("metrics"),
@@ -33,11 +33,11 @@ export function yahoo(): Source {
     ratingChanges: liveOnly(fromSummary("ratingChanges")),
     insiderTrades: liveOnly(fromSummary("insiderTrades")),
     peers: liveOnly(findPeers),
-    headlines: liveOnly(headlines),
-    statements,
-    options,
-    listings,
-    search,
-    screener,
+    headlines: liveOnly(fetchHeadlines),
+    statements: fetchStatements,
+    options: fetchOptions,
+    listings: fetchListings,
+    search: fetchMatches,
+    screener: fetchScreener,
   };
 }

@@ -3,7 +3,7 @@ import type { Query } from "../../domain/contracts/source.js";
 import { addDays, compareDays, HOUR_MS } from "../../domain/dates.js";
 import type { Figures, Statement } from "../../domain/snapshot/accounts.js";
 import { parseShape } from "../fields.js";
-import { getJson, keep, QUERY_1, source, today } from "./client.js";
+import { getJson, QUERY_1, remembered, source, today } from "./client.js";
 
 type Line = keyof Figures;
 
@@ -139,8 +139,8 @@ export function parseStatements(reply: unknown, day: string): Statement[] {
 }
 
 /** One request for the yearly, quarterly and trailing statements. */
-export const statements = ({ symbol, http }: Query): Promise<Statement[] | undefined> =>
-  keep(http, `statements ${symbol}`, 6 * HOUR_MS, async (shared) => {
+export const fetchStatements = ({ symbol, http }: Query): Promise<Statement[] | undefined> =>
+  remembered(http, `statements ${symbol}`, 6 * HOUR_MS, async (shared) => {
     const inDays = (days: number): string => `${Date.parse(addDays(today(), days)) / 1000}`;
     const url = `${QUERY_1}/ws/fundamentals-timeseries/v1/finance/timeseries/${encodeURIComponent(symbol)}`;
     const reply = await getJson(shared, url, {

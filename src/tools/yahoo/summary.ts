@@ -6,18 +6,18 @@ import { majorUnit } from "../../domain/listing/money.js";
 import type { InsiderTrade, RatingChange } from "../../domain/snapshot/company.js";
 import { currencySchema, type PriceHistory } from "../../domain/snapshot/prices.js";
 import {
+  aboveZero,
   dayField,
   hasAny,
   numberField,
   numbersField,
   parseShape,
-  positive,
   rowsOf,
   sectionOf,
   textField,
   unreadable,
 } from "../fields.js";
-import { getInSession, instrumentKindOf, keep, QUERY_2, source, today } from "./client.js";
+import { getInSession, instrumentKindOf, QUERY_2, remembered, source, today } from "./client.js";
 import { metricsOf } from "./metrics.js";
 
 /** The parts that one quoteSummary reply holds. */
@@ -92,7 +92,7 @@ function coverageOf({ financialData, recommendationTrend }: Modules, divisor?: n
   const latest = recommendationTrend.trend.find((row) => row.period === "0m");
   const { strongBuy = 0, buy = 0, hold = 0, sell = 0, strongSell = 0 } = numbersField.parse(latest);
   const rated = strongBuy + buy + hold + sell + strongSell;
-  const price = (quoted: number | undefined) => divisor && positive(quoted, divisor);
+  const price = (quoted: number | undefined) => divisor && aboveZero(quoted, divisor);
   return partOf({
     analysts: financialData.numberOfAnalystOpinions ?? (rated || undefined),
     ratings: rated ? { buy: strongBuy + buy, hold, sell: sell + strongSell } : undefined,
@@ -126,10 +126,10 @@ function insiderTradesOf({ insiderTransactions, price }: Modules): Summary["insi
 
 /** Reads the modules of a quoteSummary reply, any of which may be missing. */
 export function parseSummary(result: object): Summary {
-  const modules = modulesSchema.parse(result);
+  const modules = parseShape(modulesSchema, result);
   const { price, summaryDetail, defaultKeyStatistics: statistics, calendarEvents } = modules;
   const { longBusinessSummary: description, ...about } = modules.assetProfile;
-  const stated = currenciesSchema.parse(result);
+  const stated = parseShape(currenciesSchema, result);
   const quotedIn = price.currency ?? stated.summaryDetail.currency;
   const { currency, divisor } = quotedIn ? majorUnit(quotedIn) : {};
   const name = price.longName ?? price.shortName;
@@ -173,7 +173,7 @@ export function parseSummary(result: object): Summary {
 /** One request serves every part. */
 export function summaryOf({ symbol, http }: Query): Promise<Summary> {
   const freshForMs = ({ inSession }: Summary): number => (inSession ? HOUR_MS / 12 : HOUR_MS);
-  return keep(http, `summary ${symbol}`, freshForMs, async (shared) => {
+  return remembered(http, `summary ${symbol}`, freshForMs, async (shared) => {
     const query = { formatted: "false", modules: Object.keys(modulesSchema.shape).join(",") };
     const reply = await getInSession(shared, `${QUERY_2}/v10/finance/quoteSummary/${symbol}`, query);
     if (reply === undefined) return {};

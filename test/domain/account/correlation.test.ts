@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { correlationWith } from "../../../src/domain/account/correlation.js";
 import { addDays } from "../../../src/domain/dates.js";
-import { onSameDays, pairedReturns } from "../../../src/domain/market/returns.js";
+import { onSameDays, pairedReturns } from "../../../src/domain/market/indicators.js";
 import { covariance, deviation, seededRandom } from "../../../src/domain/statistics.js";
 
 const correlation = (pairs) =>

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
 import { createHttp } from "../../../src/tools/http.js";
-import { statements as ask, parseStatements } from "../../../src/tools/yahoo/statements.js";
+import { fetchStatements, parseStatements } from "../../../src/tools/yahoo/statements.js";
 
 const today = "2025-03-14";
 const point = (raw, rest = {}) => ({
@@ -21,7 +21,7 @@ describe("Yahoo's statements", () => {
   it("are asked for in one request for every span", async () => {
     vi.useFakeTimers({ toFake: ["Date"], now: new Date(today) });
     const fetch = vi.fn(async () => Response.json({ timeseries: { result: [] } }));
-    await ask({ symbol: "M&M.NS", http: createHttp({ fetch }).for() });
+    await fetchStatements({ symbol: "M&M.NS", http: createHttp({ fetch }).for() });
     vi.useRealTimers();
     const url = new URL(fetch.mock.calls[0][0]);
     expect(url.pathname).toMatch(/\/M%26M\.NS$/);

@@ -4,7 +4,7 @@ import { macroFacts } from "../../../domain/extras/macro.js";
 import { areaOf, type Facts } from "../../../domain/facts.js";
 import { formatNumber, formatValue } from "../../../domain/format.js";
 import type { Policy } from "../../../domain/policy/policy.js";
-import { newsFacts } from "../../../domain/press/news.js";
+import { newsFacts } from "../../../domain/press/facts.js";
 import { type Claim, claimSchema, claims } from "../../../domain/reports.js";
 import { clamp, sum } from "../../../domain/statistics.js";
 import type { FactBrief } from "../../../nodes/fact-brief.js";

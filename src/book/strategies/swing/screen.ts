@@ -6,7 +6,7 @@ import { uncheckedError } from "../../../domain/lacks.js";
 import { marketFacts } from "../../../domain/market/facts.js";
 import { atrSeries } from "../../../domain/market/indicators.js";
 import type { Policy } from "../../../domain/policy/policy.js";
-import { newsFacts } from "../../../domain/press/news.js";
+import { newsFacts } from "../../../domain/press/facts.js";
 import type { Snapshot } from "../../../domain/snapshot/snapshot.js";
 import { median } from "../../../domain/statistics.js";
 import { Pool } from "../../../portfolio/pool.js";
