@@ -1,5 +1,4 @@
-import { roundMoney } from "../domain/account/account.js";
-import { dividendsIn, tradesIn } from "../domain/account/movements.js";
+import { dividendsIn, roundMoney, tradesIn } from "../domain/account/account.js";
 import { type Estimate, meanOf } from "../domain/outcomes/intervals.js";
 import { MIN_CASES } from "../domain/outcomes/sample.js";
 import { type Performance, performanceOf } from "../domain/simulation/performance.js";

@@ -1,9 +1,16 @@
 import { z } from "zod";
 import { type Council, engineOf } from "../council.js";
-import { type Movement, roundMoney, type Trade } from "../domain/account/account.js";
+import {
+  cashOf,
+  dividendsIn,
+  type Movement,
+  roundMoney,
+  sharesOf,
+  type Trade,
+  tradesIn,
+} from "../domain/account/account.js";
 import { exitIn, levelsRatio } from "../domain/account/exits.js";
 import { entered, type SizedOrder } from "../domain/account/ledger.js";
-import { cashOf, dividendsIn, sharesOf, tradesIn } from "../domain/account/movements.js";
 import { eventsOf, ORDER_SESSIONS, type Tradable } from "../domain/account/step.js";
 import { exact } from "../domain/account/ticks.js";
 import { STALE_DAYS } from "../domain/bars/history.js";

@@ -1,6 +1,6 @@
-import type { Movement, Trade } from "../domain/account/account.js";
-import { cashOf, tradesIn } from "../domain/account/movements.js";
+import { cashOf, type Movement, type Trade, tradesIn } from "../domain/account/account.js";
 import type { Facts } from "../domain/facts.js";
+import { groupBy } from "../domain/group-by.js";
 import type { Claim } from "../domain/reports.js";
 import { sum } from "../domain/statistics.js";
 import type { Planned } from "./plan.js";
@@ -60,11 +60,10 @@ export function ideasOf(
   movements: readonly Movement[],
   whyUnfilled: (order: string) => string | undefined,
 ): Idea[] {
-  const trades = new Map<string, Trade[]>();
-  for (const trade of tradesIn(movements)) {
-    const key = `${trade.side} ${trade.side === "buy" ? trade.order : trade.lot}`;
-    trades.set(key, [...(trades.get(key) ?? []), trade]);
-  }
+  const trades = groupBy(
+    tradesIn(movements),
+    ({ side, order, lot }) => `${side} ${side === "buy" ? order : lot}`,
+  );
   const ideas = new Map<string, Idea>();
   for (const { ideas: changes = [], orders, dropped } of plans) {
     for (const change of changes) {

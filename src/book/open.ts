@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { type Council, engineOf } from "../council.js";
-import { decimalsOf, type Lot, roundMoney } from "../domain/account/account.js";
-import { symbolsHeld } from "../domain/account/movements.js";
+import { decimalsOf, type Lot, roundMoney, symbolsHeld } from "../domain/account/account.js";
 import type { OpeningAccount } from "../domain/book/broker.js";
 import { BROKER_NAMES, STRATEGY_NAMES } from "../domain/book/names.js";
 import { dayOf } from "../domain/dates.js";

@@ -1,4 +1,4 @@
-import type { Lot } from "../domain/account/account.js";
+import { type Lot, sharesOf, symbolsHeld } from "../domain/account/account.js";
 import {
   brake,
   type Dropped,
@@ -8,7 +8,6 @@ import {
   type Proposal,
 } from "../domain/account/brakes.js";
 import { type Ledger, placed, type SizedOrder, withRenewals } from "../domain/account/ledger.js";
-import { sharesOf, symbolsHeld } from "../domain/account/movements.js";
 import { exact } from "../domain/account/ticks.js";
 import type { Broker } from "../domain/book/broker.js";
 import { formatPercent } from "../domain/format.js";

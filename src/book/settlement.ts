@@ -1,5 +1,5 @@
+import { tradesIn } from "../domain/account/account.js";
 import { following, type Ledger, settle } from "../domain/account/ledger.js";
-import { tradesIn } from "../domain/account/movements.js";
 import type { Tradable } from "../domain/account/step.js";
 import type { Reconciliation } from "../domain/book/broker.js";
 import { type Mark, OWN, type Settled, type Settlement } from "./events.js";

@@ -1,4 +1,4 @@
-import { cashOf } from "../domain/account/movements.js";
+import { cashOf } from "../domain/account/account.js";
 import type { Store } from "../domain/contracts/store.js";
 import { messageOf } from "../domain/errors.js";
 import { plainText } from "../domain/text.js";

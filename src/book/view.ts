@@ -1,7 +1,6 @@
-import { type Lot, type Movement, roundMoney } from "../domain/account/account.js";
+import { type Lot, type Movement, roundMoney, sharesOf } from "../domain/account/account.js";
 import { type Dropped, drawdownOf } from "../domain/account/brakes.js";
 import type { Renewal, SizedOrder } from "../domain/account/ledger.js";
-import { sharesOf } from "../domain/account/movements.js";
 import type { Approval } from "../domain/book/approver.js";
 import type { BrokerName, StrategyName } from "../domain/book/names.js";
 import { CouncilError } from "../domain/errors.js";

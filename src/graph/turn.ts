@@ -1,6 +1,7 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
+import type { z } from "zod";
 import { type Agenda, type Slot, slotsBefore } from "../domain/agenda.js";
-import { type Audited, auditReply } from "../domain/audit/audit.js";
+import { type Asked, type Audited, auditReply } from "../domain/audit/audit.js";
 import type { Ceiling, ModelAnswer, Models, ReplyCheck, Ticket } from "../domain/contracts/models.js";
 import type { Dossier } from "../domain/dossier.js";
 import { CouncilError } from "../domain/errors.js";
@@ -11,6 +12,7 @@ import type { Reports } from "../domain/reports.js";
 import { spaced } from "../domain/spelling.js";
 import { type Turn, totalUsage } from "../domain/turns.js";
 import { Brief } from "../nodes/brief.js";
+import type { FactBrief } from "../nodes/fact-brief.js";
 import type { Seat, SeatInput } from "../nodes/seat.js";
 import { withWeightsOnly } from "../nodes/weights-only.js";
 import { seatsOf, votesFor } from "./agenda.js";
@@ -160,26 +162,26 @@ async function askModel(
 }
 
 /** What the seat is asked, with an audit that holds a reply to exactly that. */
-export function questionFor(seat: Seat, input: SeatInput, { promptOf, lineUp }: Seating) {
+export function questionOn<Result>(
+  brief: FactBrief & { opposing?: readonly string[] },
+  seat: Parameters<Seating["promptOf"]>[0] & Pick<Asked<Result>, "role" | "contradiction" | "quotes">,
+  schema: z.ZodType<Result>,
+  { promptOf, lineUp: { language } }: Seating,
+) {
+  const { version, text: system } = promptOf(seat);
+  const { text: user, cited: facts, opposing = [] } = brief;
+  const { role, contradiction, quotes } = seat;
+  const shown = `${system}\n\n${user}`;
+  const accept = (reply: unknown): ReplyCheck<Audited<Result>> =>
+    auditReply(reply, { role, contradiction, quotes, schema, shown, facts, opposing, language });
+  return { question: { system, user, schema, accept }, prompt: { version, hash: hashOf(shown) } };
+}
+
+/** The same for a seat of the council. */
+export function questionFor(seat: Seat, input: SeatInput, seating: Seating) {
   const brief = new Brief(input);
   seat.show(brief, input);
-  const { version, text: system } = promptOf(seat);
-  const user = brief.text;
-  const schema = seat.reply(input);
-  const shown = `${system}\n\n${user}`;
-  const { cited: facts, opposing } = brief;
-  const accept = (reply: unknown): ReplyCheck<Audited> =>
-    auditReply(reply, {
-      role: seat.role,
-      contradiction: seat.contradiction,
-      quotes: seat.quotes,
-      schema,
-      shown,
-      facts,
-      opposing,
-      language: lineUp.language,
-    });
-  return { question: { system, user, schema, accept }, prompt: { version, hash: hashOf(shown) } };
+  return questionOn(brief, seat, seat.reply(input), seating);
 }
 
 /** The answer that counts: the only one, or the most typical of a majority. Otherwise, why none does. */

@@ -7,6 +7,7 @@ import { ordersBehind } from "../domain/position/match.js";
 import { pastOrderOf } from "../domain/position/orders.js";
 import type { PastOrder } from "../domain/position.js";
 import type { Origin, Snapshot } from "../domain/snapshot/snapshot.js";
+import { ENGINE_VERSION } from "../domain/version.js";
 
 /** An order that was made with hindsight is none that a live account could have followed. */
 const SEEN_BY: Record<Origin, readonly Origin[]> = {
@@ -23,13 +24,21 @@ export async function pastOrdersIn(
 ): Promise<PastOrder[]> {
   const orders: PastOrder[] = [];
   if (!SEEN_BY[origin].length) return orders;
-  for await (const analysis of store.analyses({ symbol, origins: SEEN_BY[origin] })) {
+  // Most runs order nothing, and a record never changes, so each of those is unpacked only once.
+  const key = `orderless:${ENGINE_VERSION}:${symbol}`;
+  const orderless = new Set<string>(JSON.parse((await store.cache.get(key)) ?? "[]"));
+  const known = orderless.size;
+  const { found } = await store.runs.find({ symbol, limit: Number.MAX_SAFE_INTEGER });
+  // A paper book's order is none that the user was advised to give.
+  const ids = found.flatMap(({ id, book }) => (book || orderless.has(id) ? [] : id));
+  for await (const analysis of store.analyses({ ids, origins: SEEN_BY[origin] })) {
+    const order = !analysis.book && pastOrderOf(analysis);
     // Of the day's own, one that was made on a holding is left out: asked again, the question must be the same.
     const isKnown = analysis.asOf < asOf || (analysis.asOf === asOf && !analysis.account.heldShares);
-    // A paper book's order is none that the user was advised to give.
-    const order = isKnown && !analysis.book && pastOrderOf(analysis);
-    if (order) orders.push(order);
+    if (!order) orderless.add(analysis.id);
+    else if (isKnown) orders.push(order);
   }
+  if (orderless.size > known) await store.cache.set(key, JSON.stringify([...orderless]));
   return orders.sort((a, b) => compareDays(a.asOf, b.asOf));
 }
 

@@ -1,7 +1,7 @@
 import { showBook, showCycle } from "../book/books.js";
 import { cycleBook } from "../book/run.js";
 import type { CycleView } from "../book/view.js";
-import { tradesIn } from "../domain/account/movements.js";
+import { tradesIn } from "../domain/account/account.js";
 import { counted } from "../domain/format.js";
 import type { NightCycle } from "../domain/watch/night.js";
 import { nightBefore } from "../memory/nights.js";

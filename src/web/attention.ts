@@ -1,6 +1,5 @@
 import type { BookState } from "../book/state.js";
-import type { Trade } from "../domain/account/account.js";
-import { tradesIn } from "../domain/account/movements.js";
+import { type Trade, tradesIn } from "../domain/account/account.js";
 import { daysBetween } from "../domain/dates.js";
 import { messageOf } from "../domain/errors.js";
 import { counted } from "../domain/format.js";

@@ -12,6 +12,7 @@ import { withOutcomes } from "../../src/evaluation/score/outcomes.js";
 import { verify } from "../../src/evaluation/verify.js";
 import { defineAnalyst } from "../../src/graph/define-analyst.js";
 import { fillBook, openBook, runBook } from "../../src/index.js";
+import { pastOrdersIn } from "../../src/memory/past-orders.js";
 import { checkPosition } from "../../src/portfolio/check-position.js";
 import { compare } from "../../src/portfolio/compare.js";
 import { readPortfolio } from "../../src/portfolio/read-portfolio.js";
@@ -351,6 +352,20 @@ test("a score has the order's result beside the plain return, both with dividend
   expect(followed).toMatchObject({ status: "closed", cause: "stop" });
   expect(followed.return).toBeCloseTo(stop / entry - 1 + 0.01, 6);
   expect(outcome.return).toBeCloseTo(0.01, 6);
+});
+
+test("a run that ordered nothing is read only once in the search for our orders", async () => {
+  const { analysis } = await bought();
+  await council().analyze(TICKER, { currency: "GBP", capital: 1 });
+  const read = [];
+  async function* analyses(filter) {
+    for await (const one of store.analyses(filter)) yield read[read.push(one) - 1];
+  }
+  const asked = { symbol: TICKER, origin: analysis.origin, asOf: "2030-01-01" };
+  for (const count of [2, 3]) {
+    expect(await pastOrdersIn({ ...store, analyses }, asked)).toMatchObject([{ id: analysis.id }]);
+    expect(read).toHaveLength(count);
+  }
 });
 
 test("an analyst cannot be called position", () => {

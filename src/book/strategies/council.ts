@@ -1,13 +1,13 @@
-import type { Lot } from "../../domain/account/account.js";
+import { type Lot, symbolsHeld } from "../../domain/account/account.js";
 import type { Proposal } from "../../domain/account/brakes.js";
 import { exitsOf } from "../../domain/account/exits.js";
-import { symbolsHeld } from "../../domain/account/movements.js";
 import { otherHoldingsIn } from "../../domain/account/valuation.js";
 import type { Analysis } from "../../domain/analysis.js";
 import { STALE_DAYS } from "../../domain/bars/history.js";
 import { daysBetween } from "../../domain/dates.js";
 import { CouncilError } from "../../domain/errors.js";
 import { numberOf } from "../../domain/facts.js";
+import { groupBy } from "../../domain/group-by.js";
 import { spoilsFigures, whyUnchecked } from "../../domain/lacks.js";
 import { mandateSchema, type Portfolio } from "../../domain/mandate.js";
 import { warningOf } from "../../domain/schools/warning.js";
@@ -64,8 +64,7 @@ async function judge(
 ): Promise<BatchResult[]> {
   const { date, account, waiting, quoteOf } = day;
   const { currency, signal, fresh } = options;
-  const own = new Map<string, Row[]>();
-  for (const lot of account.lots) own.set(lot.symbol, [...(own.get(lot.symbol) ?? []), rowOf(lot)]);
+  const own = groupBy(account.lots.map(rowOf), ({ ticker }) => ticker);
   const purchases = waiting.filter(({ side }) => side === "buy");
   const coming = purchases.map(({ symbol, shares }) => ({ ticker: symbol, shares }));
   const cash = { [currency]: account.cash < 0 ? account.cash : day.cash };

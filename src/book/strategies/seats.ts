@@ -1,9 +1,8 @@
 import type { z } from "zod";
-import { auditReply } from "../../domain/audit/audit.js";
 import type { Facts } from "../../domain/facts.js";
 import type { Claim } from "../../domain/reports.js";
 import type { Struck } from "../../domain/turns.js";
-import { allAnswered, refuseIfStrict } from "../../graph/turn.js";
+import { allAnswered, questionOn, refuseIfStrict } from "../../graph/turn.js";
 import { Budget } from "../../models/budget.js";
 import { FactBrief } from "../../nodes/fact-brief.js";
 import type { Setting } from "../strategy.js";
@@ -49,7 +48,7 @@ export type AskSeat = <Input extends { facts: Facts }, Report>(
 
 /** Asks seats for one plan, which counts as one run against `budgetUsd`. */
 export function seatAsker({ engine, options, onAsked, rehearse }: Setting): AskSeat {
-  const { models, promptOf, lineUp } = engine;
+  const { models } = engine;
   const { fresh = false, signal, budgetUsd } = options;
   const budget = budgetUsd === undefined ? undefined : new Budget(budgetUsd);
   const scope = engine.within(options.scope).store?.scope ?? options.scope;
@@ -58,21 +57,11 @@ export function seatAsker({ engine, options, onAsked, rehearse }: Setting): AskS
     if (!models?.nameFor(seat.like)) return byRules();
     const brief = new FactBrief(input.facts);
     seat.show(brief, input);
-    const question = {
-      system: promptOf({ name: seat.name }).text,
-      user: brief.text,
-      schema: seat.reply(input),
-    };
+    const { question } = questionOn(brief, { name: seat.name }, seat.reply(input), engine);
     rehearse?.(seat.like, question);
     if (rehearse) return byRules(seat.costliest);
-    const asked = {
-      ...{ schema: question.schema, language: lineUp.language },
-      ...{ shown: `${question.system}\n\n${question.user}`, facts: brief.cited, opposing: [] },
-    };
-    const answer = await models.ask({
-      ...{ ...question, seat: seat.like, round: 1, vote, fresh, scope, budget, config: { signal } },
-      accept: (reply) => auditReply(reply, asked),
-    });
+    const call = { seat: seat.like, round: 1, vote, fresh, scope, budget, config: { signal } };
+    const answer = await models.ask({ ...question, ...call });
     const { struck = [] } = answer;
     onAsked?.(seat.like, "failure" in answer);
     if ("value" in answer)

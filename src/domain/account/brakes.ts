@@ -2,11 +2,10 @@ import { daysBetween } from "../dates.js";
 import { formatNumber, formatPercent } from "../format.js";
 import type { Policy } from "../policy/policy.js";
 import { sum } from "../statistics.js";
-import type { PendingOrder } from "./account.js";
+import { type PendingOrder, sharesOf } from "./account.js";
 import { lossPerShare } from "./costs.js";
 import type { Ledger, SizedOrder } from "./ledger.js";
 import { tightest } from "./limits.js";
-import { sharesOf } from "./movements.js";
 import type { Tradable, TradedBar } from "./step.js";
 import { exact, roundToLots } from "./ticks.js";
 

@@ -1,7 +1,14 @@
 import { sum } from "../statistics.js";
-import { type Account, type Movement, type PendingOrder, roundMoney } from "./account.js";
+import {
+  type Account,
+  heldBefore,
+  type Movement,
+  moved,
+  type PendingOrder,
+  restated,
+  roundMoney,
+} from "./account.js";
 import { type Exits, exitIn, renewed } from "./exits.js";
-import { heldBefore, moved, restated } from "./movements.js";
 import { eventsOf, type Session, step, type Tradable } from "./step.js";
 
 /** An order that has passed the brakes. */

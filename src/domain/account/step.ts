@@ -3,14 +3,21 @@ import type { Bar } from "../snapshot/prices.js";
 import { sum } from "../statistics.js";
 import {
   type Account,
+  cashOf,
+  heldBefore,
   type Lot,
+  lotOf,
   type Movement,
+  moved,
   type PendingOrder,
+  restated,
   roundMoney,
+  sharesOf,
   type Trade,
+  tradesIn,
+  without,
 } from "./account.js";
 import { exitIn, levelsRatio } from "./exits.js";
-import { cashOf, heldBefore, lotOf, moved, restated, sharesOf, tradesIn, without } from "./movements.js";
 import { exact, roundToLots } from "./ticks.js";
 
 /** A bar in the prices that were traded in it. */

@@ -2,6 +2,7 @@ import type { PricedHoldings } from "../contracts/market-data.js";
 import type { AccountSummary } from "../dossier.js";
 import type { Gap } from "../facts.js";
 import { formatMoney } from "../format.js";
+import { groupBy } from "../group-by.js";
 import type { Lack } from "../lacks.js";
 import { validTicker } from "../listing/symbols.js";
 import { DEFAULT_CAPITAL, type Mandate, type OtherHoldings } from "../mandate.js";
@@ -65,7 +66,8 @@ export function valueHoldings(
     unvalued: [],
     lacks: lacks.map(({ symbol: _, ...lack }) => lack),
   };
-  for (const [symbol, rows] of rowsBySymbol(portfolio?.holdings ?? [])) {
+  // Rows that spell one listing differently (700.HK, 0700.HK) are one holding.
+  for (const [symbol, rows] of groupBy(portfolio?.holdings ?? [], ({ ticker }) => symbolOf(ticker))) {
     const listing = bySymbol.get(symbol);
     const close = listing?.closes.at(-1)?.close;
     const shares = sharesIn(rows);
@@ -151,16 +153,6 @@ export function withoutValue(unvalued: readonly string[]): string {
 }
 
 const sharesIn = (rows: Rows): number => exact(sum(rows.map(({ shares }) => shares)));
-
-/** Rows that spell one listing differently (700.HK, 0700.HK) are one holding. */
-function rowsBySymbol(rows: Rows): Map<string, Rows> {
-  const bySymbol = new Map<string, Rows>();
-  for (const row of rows) {
-    const symbol = symbolOf(row.ticker);
-    if (!bySymbol.get(symbol)?.push(row)) bySymbol.set(symbol, [row]);
-  }
-  return bySymbol;
-}
 
 export const portfolioRowsOf = (portfolio: Mandate["portfolio"], symbol: string): Rows =>
   portfolio?.holdings.filter(({ ticker }) => symbolOf(ticker) === symbol) ?? [];

@@ -10,7 +10,7 @@ import { figureCheck } from "./grounds.js";
 import { misquotation } from "./quotations.js";
 
 /** What a seat was asked and shown. */
-interface Asked<Result = Report> {
+export interface Asked<Result = Report> {
   /** Absent for a reply that is no seat's report. */
   role?: Role;
   /** What the seat's own fields rule out, beyond what its role does. */

@@ -8,11 +8,12 @@ import type { Facts, Gap } from "../facts.js";
 import { formatMoney } from "../format.js";
 import type { Holding } from "../mandate.js";
 import type { HeldLot, PastOrder, Position } from "../position.js";
+import { ratioSince } from "../simulation/market.js";
 import type { Bar, PriceHistory } from "../snapshot/prices.js";
 import { sum } from "../statistics.js";
 import { checkConditions } from "./conditions.js";
 import { matchRows, type OrderMatch, type Why } from "./match.js";
-import { fillIn, follow, ratioSince, windowOf } from "./orders.js";
+import { fillIn, follow, windowOf } from "./orders.js";
 
 const FIELDS = ["stop", "target", "until"] as const;
 /** A level of the portfolio's own that is passed by this multiple is in another unit, or from before a split. */

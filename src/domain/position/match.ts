@@ -2,9 +2,10 @@ import { exact } from "../account/ticks.js";
 import { addDays, daysBetween } from "../dates.js";
 import type { Holding } from "../mandate.js";
 import type { PastOrder, Position } from "../position.js";
+import { ratioSince } from "../simulation/market.js";
 import type { PriceHistory } from "../snapshot/prices.js";
 import { sum } from "../statistics.js";
-import { type Chain, chainOf, fillIn, follow, ratioOf, ratioSince, windowOf } from "./orders.js";
+import { type Chain, chainOf, fillIn, follow, ratioOf, windowOf } from "./orders.js";
 
 /** A broker's price includes its fees. */
 const FEES = 0.01;

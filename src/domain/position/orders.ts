@@ -12,10 +12,8 @@ import { fillPrice, ORDER_SESSIONS } from "../account/step.js";
 import type { Analysis } from "../analysis.js";
 import { numberOf } from "../facts.js";
 import type { PastOrder } from "../position.js";
-import { adjustmentsOf, type Bar, type Close, type PriceHistory, type Split } from "../snapshot/prices.js";
-
-/** An old close that is restated by more than this has changed its unit, whether or not a split was reported. */
-const RESTATED = 1.4;
+import { RESTATED, ratioSince } from "../simulation/market.js";
+import { adjustmentsOf, type Bar, type Close, type PriceHistory } from "../snapshot/prices.js";
 
 /** What an analysis committed the council to, if anything. */
 export function pastOrderOf(analysis: Analysis): PastOrder | undefined {
@@ -43,9 +41,6 @@ export const chainOf = (opening: PastOrder, orders: readonly PastOrder[]): Chain
   opening,
   ...orders.filter(({ renews }) => renews.includes(opening.id)),
 ];
-
-export const ratioSince = (splits: readonly Split[] = [], day: string): number =>
-  splits.reduce((product, { date, ratio }) => (date > day ? product * ratio : product), 1);
 
 /** What an order's prices must be divided by to be on the basis of these bars. */
 export function ratioOf(

@@ -1,12 +1,16 @@
 import type { TradedBar } from "../account/step.js";
 import { exact } from "../account/ticks.js";
 import { countBefore } from "../dates.js";
-import { adjustmentsOf, type Bar, type Close, type PriceHistory } from "../snapshot/prices.js";
+import { adjustmentsOf, type Bar, type Close, type PriceHistory, type Split } from "../snapshot/prices.js";
 
 /** A close that is restated by more than this has changed its unit, which no gain or loss comes of. */
-const RESTATED = 1.4;
+export const RESTATED = 1.4;
 /** Under the narrowest daily limit, India's 2%, by what a tick can take off it. */
 const LOCKED_MOVE = 0.015;
+
+/** What the splits after a day have made of one share. */
+export const ratioSince = (splits: readonly Split[] = [], day: string): number =>
+  splits.reduce((product, { date, ratio }) => (date > day ? product * ratio : product), 1);
 
 /** A source that has given no volume, or no range, up to a session says nothing by leaving it out again. */
 function closedTo({ bars, kind }: PriceHistory, at: number): TradedBar["closedTo"] {
@@ -29,8 +33,7 @@ export function sessionsOf(history: PriceHistory, since: string, last?: Close): 
   const special = new Map(payouts.map(({ date, ratio }) => [date, ratio]));
   const ordinary = new Map<string, number>();
   for (const { date, amount } of dividends) ordinary.set(date, amount + (ordinary.get(date) ?? 0));
-  const factorOn = (day: string): number =>
-    splits.reduce((product, { date, ratio }) => (date > day ? product * ratio : product), 1);
+  const factorOn = (day: string): number => ratioSince(splits, day);
   const start = bars.findLastIndex(({ date }) => (last ? date <= last.date : date < since)) + 1;
   const joint = bars[start - 1];
   const restated = last && joint?.date === last.date ? last.close / (joint.close * factorOn(joint.date)) : 1;

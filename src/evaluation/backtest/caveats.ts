@@ -73,6 +73,7 @@ export function caveatsOf(
 ): Pick<Backtest, "warnings" | "caveats"> {
   const { coverage, strategies, brakes, currency, members } = result;
   const dropped = Object.entries(brakes.dropped).map(([brake, count]) => `${brake} (${count})`);
+  const [main, ...controls] = strategies;
   const failed = strategies.filter(({ degraded }) => degraded);
   const steps = [...market.series.values()].flatMap(({ symbol, steps: days }) =>
     days.map((day) => `${symbol} (${day})`),
@@ -90,12 +91,9 @@ export function caveatsOf(
         "While the account was far below its peak, policy.brakes.maxDrawdown stopped every purchase.",
     brakes.paused !== undefined &&
       `New entries were stopped to the end, as nobody resumes a backtest. ${brakes.paused} Raise policy.swing.maxLoss to trade on.`,
-    ...strategies
-      .slice(1)
-      .map(
-        ({ label, halted }) =>
-          Boolean(halted) && `The control "${label}" was halted, and bought nothing more. ${halted}`,
-      ),
+    ...controls.flatMap(({ label, halted }) =>
+      halted ? `The control "${label}" was halted, and bought nothing more. ${halted}` : [],
+    ),
     steps.length > 0 &&
       `A price stepped as after a split or demerger that the source does not report, so a gain or loss across that day may not be real: ${someOf(steps)}.`,
     failed.length > 0 &&
@@ -124,7 +122,7 @@ export function caveatsOf(
       `Cash ran short for ${counted(coverage.shortOfCash, "purchase")}. The best ranked got it.`,
     dropped.length > 0 && `Brakes and caps dropped orders: ${listOf(dropped)}.`,
     ...gapsInMarket(market, result),
-    `Dividends count where the source has them: ${formatMoney(strategies[0]?.dividends ?? 0, currency)} here. A price index has none, which flatters the other lines. Interest on cash and taxes on gains and dividends are left out.`,
+    `Dividends count where the source has them: ${formatMoney(main?.dividends ?? 0, currency)} here. A price index has none, which flatters the other lines. Interest on cash and taxes on gains and dividends are left out.`,
   ];
   return {
     warnings: warnings.filter((one) => one !== false),

@@ -1,14 +1,13 @@
 import { isLackOfData } from "../../book/market.js";
 import type { Setting } from "../../book/strategy.js";
 import type { Analysis } from "../../domain/analysis.js";
+import { groupBy } from "../../domain/group-by.js";
 import { lacksData, lacksOf, spoilsFigures, whyUnchecked } from "../../domain/lacks.js";
 import type { Backtest, DatedDecision } from "./result.js";
 
 /** How often each occurs, in the order in which they first do. */
 export function countsOf(items: readonly string[]): [item: string, count: number][] {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return [...counts];
+  return [...groupBy(items, (item) => item)].map(([item, { length }]) => [item, length]);
 }
 
 /** A strategy's decisions, and what they had to do without. */

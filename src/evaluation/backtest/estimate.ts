@@ -9,8 +9,8 @@ import { twinTurnsOf } from "../../graph/run-agenda.js";
 import { modelsFor, prepareTurn, questionFor } from "../../graph/turn.js";
 import { wireSchema } from "../../models/schema.js";
 import type { Seat } from "../../nodes/seat.js";
-import { control } from "./advisers.js";
 import type { Coverage } from "./coverage.js";
+import { control } from "./models.js";
 import type { BacktestTerms } from "./options.js";
 
 const SAMPLES = 12;

@@ -4,9 +4,8 @@ import { enacted, type Occasion, type Planned, planCycle } from "../../book/plan
 import type { Track } from "../../book/state.js";
 import { buyAndHold, randomPicks } from "../../book/strategies/controls.js";
 import type { Strategy } from "../../book/strategy.js";
-import { decimalsOf, roundMoney } from "../../domain/account/account.js";
+import { decimalsOf, dividendsIn, roundMoney, tradesIn } from "../../domain/account/account.js";
 import { ledgerOf, settle } from "../../domain/account/ledger.js";
-import { dividendsIn, tradesIn } from "../../domain/account/movements.js";
 import { policySchema } from "../../domain/policy/policy.js";
 import { performanceOf } from "../../domain/simulation/performance.js";
 import { quantile } from "../../domain/statistics.js";

@@ -12,7 +12,7 @@ import { takeTurn } from "../../graph/turn.js";
 import { createPrompts, readPrompt } from "../../nodes/prompts.js";
 import { quote } from "../../nodes/say.js";
 import { LONGEST_PROMPT } from "../../options/council.js";
-import { meter } from "../backtest/meter.js";
+import { meter } from "../backtest/models.js";
 import { type BacktestOptions, backtestTermsOf } from "../backtest/options.js";
 import { casesFor, type TuningCase } from "./cases.js";
 

@@ -86,14 +86,10 @@ function ablations({ strategies }: Backtest): Section {
     label: spaced(id.slice("without:".length)),
     value: (strategies[0]?.totalReturn ?? 0) - totalReturn,
   }));
+  const title = "The return less the return with that seat's twin, in one run each";
   return section(
     "What each seat's model adds",
-    bars.length > 0 && {
-      type: "barChart",
-      title: "The return less the return with that seat's twin, in one run each",
-      unit: "fraction",
-      bars,
-    },
+    bars.length > 0 && { type: "barChart", title, unit: "fraction", bars },
   );
 }
 

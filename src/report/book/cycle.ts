@@ -1,5 +1,6 @@
 import type { CycleView } from "../../book/view.js";
 import { counted, formatMoney, formatNumber, formatPercent } from "../../domain/format.js";
+import { groupBy } from "../../domain/group-by.js";
 import { aside, dotted, list, paragraph, section, table, tickerLink } from "../blocks.js";
 import { type Document, right, type Section, type Text } from "../document.js";
 import { cardsOf } from "../ideas.js";
@@ -20,8 +21,8 @@ function weightsOf({ weights }: CycleView): Section {
     trend,
     ...[reference, tilt, final].map((weight) => trend && formatPercent(weight)),
   ]);
-  const notes = [...new Set(weights.flatMap(({ note }) => note ?? []))].map(
-    (note) => `${weights.flatMap((one) => (one.note === note ? one.symbol : [])).join(", ")}: ${note}`,
+  const notes = [...groupBy(weights, ({ note }) => note)].flatMap(([note, lines]) =>
+    note ? `${lines.map(({ symbol }) => symbol).join(", ")}: ${note}` : [],
   );
   return section(
     "Weights",
@@ -51,14 +52,21 @@ export function cyclePage(cycle: CycleView): Document {
   const unjudged = findings.flatMap(({ symbol, analysis, action, reason }): Text[] =>
     action ? [] : [[tickerLink(symbol, analysis), { text: ` was not judged. ${reason}`, tone: "warn" }]],
   );
+  const drops = dropped.map(
+    ({ side, shares, symbol, reason }) =>
+      `${side.toUpperCase()} ${formatNumber(shares)} ${symbol}: ${reason}`,
+  );
+  const renewed = renewals.map((one) => [
+    tickerLink(one.symbol),
+    price(one.stop),
+    price(one.target),
+    one.until,
+  ]);
+  const money = (amount: number): string => formatMoney(amount, currency);
   const cards = cardsOf(cycle.ideas);
   return {
     title: `${book}: cycle ${cycle.cycle}`,
-    subtitle: dotted(
-      date,
-      `worth ${formatMoney(cycle.equity, currency)}`,
-      `cash ${formatMoney(cycle.cash, currency)}`,
-    ),
+    subtitle: dotted(date, `worth ${money(cycle.equity)}`, `cash ${money(cycle.cash)}`),
     notices: [
       halt
         ? haltNotice(book, halt.reason, halt.proposal)
@@ -74,26 +82,10 @@ export function cyclePage(cycle: CycleView): Document {
       section("Verdicts", list([...verdicts, ...unjudged])),
       weightsOf(cycle),
       section("Orders", paragraph(rulingOn(cycle)), ordersTable(orders), list(reasons)),
-      section(
-        "Dropped",
-        list(
-          dropped.map(
-            ({ side, shares, symbol, reason }) =>
-              `${side.toUpperCase()} ${formatNumber(shares)} ${symbol}: ${reason}`,
-          ),
-        ),
-      ),
+      section("Dropped", list(drops)),
       section(
         "Renewed",
-        table(
-          ["Ticker", right("Stop"), right("Target"), "Until"],
-          renewals.map(({ symbol, stop, target, until }) => [
-            tickerLink(symbol),
-            price(stop),
-            price(target),
-            until,
-          ]),
-        ),
+        table(["Ticker", right("Stop"), right("Target"), "Until"], renewed),
         renewals.length > 0 && !approval?.approved && aside("Without approval, the old exits stand."),
       ),
       ...cards.sections,

@@ -4,7 +4,7 @@ import { counted, formatMoney, formatNumber } from "../../domain/format.js";
 import { sideOf } from "../../domain/outcomes/intervals.js";
 import { MIN_CASES } from "../../domain/outcomes/sample.js";
 import { percent } from "../backtest/page.js";
-import { aside, dotted, list, paragraph, section, table, tickerLink } from "../blocks.js";
+import { aside, dotted, list, paragraph, section, table, tickerLink, untitled } from "../blocks.js";
 import { type Document, right, type Section } from "../document.js";
 import { ideasSection } from "../ideas.js";
 import { FOOTER, haltNotice, movementsTable, ordersTable, pauseNotice, price } from "./tables.js";
@@ -63,11 +63,9 @@ export function bookPage(book: BookView, { brief = false } = {}): Document {
   const most = brief ? BRIEF_ROWS : MOST_ROWS;
   const titled = (noun: string, { length }: readonly unknown[]): string =>
     length > most ? `${noun}: the last ${most}` : noun;
-  const stale = [
-    ...new Set(
-      positions.flatMap((one) => (asOf && one.pricedOn < asOf ? `${one.ticker} (${one.pricedOn})` : [])),
-    ),
-  ];
+  const earlier = positions.filter(({ pricedOn }) => asOf && pricedOn < asOf);
+  const stale = [...new Set(earlier.map(({ ticker, pricedOn }) => `${ticker} (${pricedOn})`))];
+  const last = { text: `The last cycle is number ${cycles}.`, link: { book: name, cycle: cycles } };
   const figures = [
     { label: "Value", value: formatMoney(book.equity, currency) },
     { label: "Cash", value: formatMoney(book.cash, currency) },
@@ -109,12 +107,7 @@ export function bookPage(book: BookView, { brief = false } = {}): Document {
       section(titled("Orders", orders), ordersTable(orders.slice(-most), name)),
       section(titled("Movements", movements), movementsTable(movements.slice(-most), currency)),
     ],
-    footer: [
-      ...(cycles
-        ? [{ text: `The last cycle is number ${cycles}.`, link: { book: name, cycle: cycles } }]
-        : []),
-      FOOTER,
-    ],
+    footer: cycles ? [last, FOOTER] : [FOOTER],
   };
 }
 
@@ -133,22 +126,10 @@ export function booksPage(books: readonly BookSummary[]): Document {
       tone: one.halted ? ("bad" as const) : undefined,
     },
   ]);
-  const columns = [
-    "Name",
-    "Strategy",
-    "Broker",
-    "Valued on",
-    ...["Value", "Return", "Cycles"].map(right),
-    "State",
-  ];
-  return {
-    title: "Books",
-    sections: [
-      {
-        blocks: [
-          rows.length ? table(columns, rows) : paragraph("There is none yet. `book open NAME` starts one."),
-        ],
-      },
-    ],
-  };
+  const figures = ["Value", "Return", "Cycles"].map(right);
+  const columns = ["Name", "Strategy", "Broker", "Valued on", ...figures, "State"];
+  const body = rows.length
+    ? table(columns, rows)
+    : paragraph("There is none yet. `book open NAME` starts one.");
+  return { title: "Books", sections: [untitled(body)] };
 }

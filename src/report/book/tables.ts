@@ -1,6 +1,5 @@
 import type { OrderView } from "../../book/view.js";
-import type { Movement } from "../../domain/account/account.js";
-import { cashOf } from "../../domain/account/movements.js";
+import { cashOf, type Movement } from "../../domain/account/account.js";
 import { formatNumber } from "../../domain/format.js";
 import { spaced } from "../../domain/spelling.js";
 import { fixed } from "../analysis/wording.js";
@@ -58,12 +57,8 @@ function cellsOf(movement: Movement): Cell[] {
   if (movement.kind === "correction") return [symbol, "Fill put right", ...figures, money(movement.amount)];
   const bought =
     movement.cause === "hand" ? "Bought by hand" : movement.cause === "transfer" ? "Brought in" : "Bought";
-  return [
-    symbol,
-    movement.side === "buy" ? bought : CAUSES[movement.cause],
-    ...figures,
-    money(cashOf(movement)),
-  ];
+  const what = movement.side === "buy" ? bought : CAUSES[movement.cause];
+  return [symbol, what, ...figures, money(cashOf(movement))];
 }
 
 export function movementsTable(movements: readonly Movement[], currency: string): Table {

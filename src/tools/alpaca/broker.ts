@@ -1,6 +1,5 @@
-import { roundMoney } from "../../domain/account/account.js";
+import { roundMoney, sharesOf, without } from "../../domain/account/account.js";
 import type { SizedOrder } from "../../domain/account/ledger.js";
-import { sharesOf, without } from "../../domain/account/movements.js";
 import type { Broker, ExpectedAccount, Reconciliation } from "../../domain/book/broker.js";
 import type { Notes } from "../../domain/contracts/store.js";
 import { CouncilError } from "../../domain/errors.js";

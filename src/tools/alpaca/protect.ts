@@ -1,5 +1,4 @@
-import type { Lot } from "../../domain/account/account.js";
-import { without } from "../../domain/account/movements.js";
+import { type Lot, without } from "../../domain/account/account.js";
 import { ORDER_SESSIONS } from "../../domain/account/step.js";
 import type { ExpectedAccount } from "../../domain/book/broker.js";
 import { addDays, DAY_MS, weekdaysBetween } from "../../domain/dates.js";

@@ -1,5 +1,12 @@
-import { type Account, type Movement, roundMoney, type Trade } from "../../domain/account/account.js";
-import { heldBefore, moved, sharesOf } from "../../domain/account/movements.js";
+import {
+  type Account,
+  heldBefore,
+  type Movement,
+  moved,
+  roundMoney,
+  sharesOf,
+  type Trade,
+} from "../../domain/account/account.js";
 import { exact } from "../../domain/account/ticks.js";
 import type { ExpectedAccount } from "../../domain/book/broker.js";
 import { compareDays, dayOf, daysBetween, HOUR_MS } from "../../domain/dates.js";

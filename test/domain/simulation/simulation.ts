@@ -1,5 +1,5 @@
+import { tradesIn } from "../../../src/domain/account/account.js";
 import { ledgerOf, placed, settle } from "../../../src/domain/account/ledger.js";
-import { tradesIn } from "../../../src/domain/account/movements.js";
 
 /** A ledger that is given orders and taken through its days, with no strategy or brake. */
 export class Simulation {

@@ -1,5 +1,5 @@
+import { sharesOf } from "../../../domain/account/account.js";
 import type { Dropped, Proposal, Quote, Refusal } from "../../../domain/account/brakes.js";
-import { sharesOf } from "../../../domain/account/movements.js";
 import { roundToLots } from "../../../domain/account/ticks.js";
 import { daysBetween } from "../../../domain/dates.js";
 import { CouncilError } from "../../../domain/errors.js";

@@ -1,6 +1,6 @@
+import { tradesIn } from "../../../domain/account/account.js";
 import { costRates } from "../../../domain/account/costs.js";
 import { ledgerOf, placed, settle } from "../../../domain/account/ledger.js";
-import { tradesIn } from "../../../domain/account/movements.js";
 import { exact } from "../../../domain/account/ticks.js";
 import { STALE_DAYS } from "../../../domain/bars/history.js";
 import { daysBetween } from "../../../domain/dates.js";

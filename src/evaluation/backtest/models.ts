@@ -1,11 +1,35 @@
 import { type Adviser, unrecorded } from "../../book/strategies/advisers.js";
 import type { Models } from "../../domain/contracts/models.js";
 import { areaOf } from "../../domain/facts.js";
+import { totalUsage, type Usage } from "../../domain/turns.js";
 import type { RunContext } from "../../graph/context.js";
 import { twinTurnsOf } from "../../graph/run-agenda.js";
 import { prepareTurn, takeTurn } from "../../graph/turn.js";
 import { portfolioManager } from "../../nodes/portfolio-manager.js";
 import type { Seat } from "../../nodes/seat.js";
+
+/** A council's models, with an account of what was asked of them. */
+interface Meter extends Models {
+  usage: Usage;
+  /** The version that answered for each `provider:id`. */
+  versions: Map<string, string>;
+}
+
+/** `fresh` is applied here, since as an option of each run it would also fetch every history again. */
+export function meter(models: Models, fresh = false): Meter {
+  const metered: Meter = {
+    ...models,
+    usage: totalUsage([]),
+    versions: new Map(),
+    async ask(call) {
+      const answer = await models.ask({ ...call, fresh });
+      metered.usage = totalUsage([metered.usage, answer.usage]);
+      if ("value" in answer) metered.versions.set(models.nameFor(call.seat) ?? "", answer.model);
+      return answer;
+    },
+  };
+  return metered;
+}
 
 /** The portfolio manager alone, who is shown every fact and no other seat. */
 export const control: Seat<"portfolioManager"> = {
