@@ -25,9 +25,8 @@ const lazyReviver = {
     ),
 };
 
-/** What a plain `analyze` imports lazily. */
-const ANALYSIS =
-  /src.(cli.(commands.analyze|session|tickers|batch|present)|report.(progress|portfolio.verdicts)|tools.yahoo.(library|session))\.ts$/;
+/** Where a plain `analyze` begins, and what it imports lazily. */
+const ANALYSIS = /src.(cli.commands.analyze|tools.yahoo.session)\.ts$/;
 
 /** Whether a module is one of these, or is linked to one by a chain of `importers` or of `importedIds`. */
 function leadsTo(pattern, links, id, graph) {
@@ -50,13 +49,11 @@ const groups = [
   {
     // Other commands use much of an analysis's own code, and must not load LangChain for it.
     name: (id, graph) =>
-      leadsTo(ANALYSIS, "importers", id, graph) &&
-      !leadsTo(/@langchain|tough-cookie/, "importedIds", id, graph)
+      leadsTo(ANALYSIS, "importers", id, graph) && !leadsTo(/@langchain/, "importedIds", id, graph)
         ? "shared"
         : null,
     test: (id) => !id.includes("node_modules"),
   },
-  { name: "cookies", test: /src.tools.yahoo.(library|session)\.ts$/ },
   { name: "council", test: ANALYSIS },
 ];
 

@@ -25,6 +25,11 @@ export const REPLACED = [
         'Promise.reject(new Error("No embedding package is bundled."))',
       ),
   },
+  {
+    // The list of every public suffix takes 30 ms to load, for a cookie jar that only meets the hosts of yahoo.com.
+    filter: /tldts.dist.cjs.index\.js$/,
+    contents: () => String.raw`exports.getDomain = (host) => /[^.]+\.[^.]+$/.exec(host)?.[0] ?? null;`,
+  },
 ];
 
 /** Writes the licences of the packages that these modules belong to. */

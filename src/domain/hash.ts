@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** A sorted copy is several times quicker to write than a replacer, which is called for each price of each bar. */
 function withSortedKeys(value: unknown): unknown {
@@ -14,7 +14,5 @@ function withSortedKeys(value: unknown): unknown {
 
 /** SHA-256 of a value's JSON with its keys sorted, so that equal values hash alike. */
 export function hashOf(value: unknown): string {
-  return createHash("sha256")
-    .update(JSON.stringify(withSortedKeys(value)))
-    .digest("hex");
+  return hash("sha256", JSON.stringify(withSortedKeys(value)));
 }

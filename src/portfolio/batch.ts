@@ -1,4 +1,3 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { type Council, engineOf } from "../council.js";
 import { commitmentOf } from "../domain/account/commitments.js";
 import type { Analysis } from "../domain/analysis.js";
@@ -16,6 +15,7 @@ import { refuseReading } from "../options/reading.js";
 import { Drafts } from "./drafts.js";
 import { Funding, mayPass } from "./funding.js";
 import { asList, type Failure, type PoolOptions } from "./pool.js";
+import { Spool } from "./spool.js";
 
 export interface BatchOptions extends AnalyzeOptions, PoolOptions {
   onEvent?(ticker: string, event: CouncilEvent): void;
@@ -62,13 +62,6 @@ export async function* analyzeMany(
   yield* analyzeTogether(engineOf(council), tickers, options);
 }
 
-/** A result, compressed to about a fifth of its size while it waits for the rest of a long list. */
-function packed(result: BatchResult): () => BatchResult {
-  if ("error" in result) return () => result;
-  const bytes = Buffer.from(deflateRawSync(JSON.stringify(result), { level: 1 }));
-  return () => JSON.parse(inflateRawSync(bytes).toString());
-}
-
 /** As `analyzeMany`, with room also kept back for `unchecked` listings, which might have been on the list. */
 export async function* analyzeTogether(
   engine: Engine,
@@ -79,6 +72,9 @@ export async function* analyzeTogether(
   const unfinished = [...asList(tickers)];
   checkListingTerms(unfinished, options);
   const drafts = new Drafts(engine, options);
+  const spool = new Spool();
+  // An error would lose its class in a copy.
+  const packed = (result: BatchResult) => ("error" in result ? () => result : spool.put(result));
   const waiting: (() => BatchResult)[] = [];
   const policy = mergePolicies(engine.policy, options.policy);
   const funding = new Funding<number>(parseInput(mandateSchema, { policy }, "option").policy);

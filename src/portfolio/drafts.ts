@@ -7,27 +7,19 @@ import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Engine } from "../engine.js";
 import { splitConfig } from "../graph/config.js";
 import { gather } from "../graph/gather.js";
+import { packBars, unpackBars } from "../graph/pack-bars.js";
 import type { RunRequest } from "../graph/run.js";
 import { settleRun } from "../graph/settle.js";
-import { pack, unpack } from "../memory/packing.js";
 import { RunBudget } from "../models/budget.js";
 import type { Analysed, BatchOptions, BatchResult } from "./batch.js";
 import { Pool } from "./pool.js";
 import { ReadAhead } from "./read-ahead.js";
-
-/** A record, compressed while it waits. Its index is not copied, since the listings of one market share it. */
-function packedRecord(record: AnalysisRecord): () => AnalysisRecord {
-  const { index } = record.snapshot;
-  const bytes = pack({ ...record, snapshot: { ...record.snapshot, index: undefined } });
-  return () => {
-    const own = unpack(bytes) as AnalysisRecord;
-    return { ...own, snapshot: { ...own.snapshot, index } };
-  };
-}
+import { Spool } from "./spool.js";
 
 /** The analyses of one command. A purchase is sized as if it were the only one, and is not stored until it is settled. */
 export class Drafts {
   private readonly records = new Map<string, () => AnalysisRecord>();
+  private readonly spool = new Spool();
   private readonly budget?: RunBudget;
 
   constructor(
@@ -63,7 +55,7 @@ export class Drafts {
           stop,
           askedAt,
           budget: this.budget,
-          holdPurchase: (record) => this.records.set(record.analysis.id, packedRecord(record)),
+          holdPurchase: (record) => this.hold(record),
           onEvent(event) {
             if (event.type === "facts") leave();
             if (event.type !== "analysis" || !commitmentOf(event.analysis)) onEvent?.(ticker, event);
@@ -73,6 +65,15 @@ export class Drafts {
       } finally {
         leave();
       }
+    });
+  }
+
+  /** A record's index is not copied, since the listings of one market share it. */
+  private hold({ snapshot: { index, ...snapshot }, ...record }: AnalysisRecord): void {
+    const kept = this.spool.put({ ...record, snapshot: packBars(snapshot) });
+    this.records.set(record.analysis.id, () => {
+      const own = kept();
+      return { ...own, snapshot: { ...unpackBars(own.snapshot), index } };
     });
   }
 
