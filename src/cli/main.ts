@@ -12,7 +12,8 @@ import { loadDotEnv, tellOfDatabaseUrl } from "./settings/dot-env.js";
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 // By default V8 lets the heap reach four times what is live, which a long batch would spend on garbage.
-setFlagsFromString("--heap-growing-percent=100");
+// Held to twice from the start, it would stop for a full collection before a run's first model call.
+setTimeout(() => setFlagsFromString("--heap-growing-percent=100"), 1000).unref();
 // It also compiles each pattern twice, first to bytecode, and the audit's patterns are large.
 setFlagsFromString("--no-regexp-tier-up");
 
@@ -25,6 +26,9 @@ let writesReports = false;
 outliveClosedPipes(() => writesReports);
 
 async function prepare(_program: Command, command: Command): Promise<void> {
+  // zod compiles a parser for each schema, which the data of one listing does not repay. It reads this as it loads.
+  if (command.name() === "analyze" && command.args.length === 1)
+    Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
   await loadDotEnv();
   if (!STORELESS.includes(command.name())) tellOfDatabaseUrl();
   const files = command.opts<Flags>();

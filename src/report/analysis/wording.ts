@@ -26,8 +26,8 @@ export function amountOf(amount: number, currency: string): string {
 
 /** With its trailing zeros, so that a column lines up. */
 export function fixed(value: number, digits: number): string {
-  const places = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return value.toLocaleString("en-US", { ...places, signDisplay: "negative" });
+  const [whole = "", fraction = ""] = formatNumber(value, digits).split(".");
+  return digits ? `${whole}.${fraction.padEnd(digits, "0")}` : whole;
 }
 
 /** What models cost. An unknown price is never shown as nothing. */
