@@ -1,5 +1,5 @@
 import { refuseOption } from "../domain/errors.js";
-import { distinctTickers, readTickers } from "../portfolio/read-tickers.js";
+import { validTicker } from "../domain/listing/symbols.js";
 import { complain, notifyAll } from "./output.js";
 
 /**
@@ -17,10 +17,11 @@ export async function tickersFrom(
     if (process.stdin.isTTY) refuseOption("Give tickers as arguments, with --file, or through a pipe.");
     paths.add("-");
   }
-  const read = await Promise.all(
-    [...paths].map((path) =>
-      readTickers(path, { exchange, warn: (message) => complain(message, 2), onRead: notifyAll }),
-    ),
-  );
-  return distinctTickers([...typed, ...read.flat()]);
+  const read = [...paths].map(async (path) => {
+    // It brings every layout of file, which typed tickers do without.
+    const { readTickers } = await import("../portfolio/read-tickers.js");
+    return readTickers(path, { exchange, warn: (message) => complain(message, 2), onRead: notifyAll });
+  });
+  const all = [...typed, ...(await Promise.all(read)).flat()];
+  return [...new Set(all.map((ticker) => validTicker(ticker) ?? ticker))];
 }

@@ -74,7 +74,7 @@ function listingOf({ name, title, description, input, output, readOnly }: Tool):
 }
 
 /** The council as an MCP server, not yet connected to a transport. */
-export function createServer(desk: ServerSetup): McpServer {
+export function createServer(setup: ServerSetup): McpServer {
   const server = new McpServer(
     { name: "stock-council", title: "Stock Council", version: ENGINE_VERSION },
     { instructions: INSTRUCTIONS },
@@ -82,24 +82,20 @@ export function createServer(desk: ServerSetup): McpServer {
   const jobs = new ResumableJobs();
   server.server.onclose = () => jobs.stop();
   for (const tool of TOOLS) {
-    server.registerTool(
-      tool.name,
-      { inputSchema: tool.input },
-      (input, { _meta, signal, sendNotification }) => {
-        const progressToken = _meta?.progressToken;
-        const caller: Caller = { signal };
-        if (progressToken !== undefined) {
-          caller.report = (step) => {
-            const params = { progressToken, ...step };
-            // A host that has left needs no progress, and its leaving aborts the call.
-            sendNotification({ method: "notifications/progress", params }).catch(() => undefined);
-          };
-        }
-        const key = hashOf([tool.name, input]);
-        const client = server.server.getClientVersion()?.name;
-        return jobs.answer(key, caller, (call) => resultOf(tool, input, { ...desk, ...call, client }));
-      },
-    );
+    server.registerTool(tool.name, { inputSchema: tool.input }, (input, request) => {
+      const { _meta: { progressToken } = {}, signal, sendNotification } = request;
+      const caller: Caller = { signal };
+      if (progressToken !== undefined) {
+        caller.report = (step) => {
+          const params = { progressToken, ...step };
+          // A host that has left needs no progress, and its leaving aborts the call.
+          sendNotification({ method: "notifications/progress", params }).catch(() => undefined);
+        };
+      }
+      const key = hashOf([tool.name, input]);
+      const client = server.server.getClientVersion()?.name;
+      return jobs.answer(key, caller, (call) => resultOf(tool, input, { ...setup, ...call, client }));
+    });
   }
   server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }));
   return server;

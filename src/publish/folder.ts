@@ -2,6 +2,7 @@ import { lstat, mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
 import { type ForwardRecord, forwardRecordSchema } from "../domain/outcomes/published.js";
+import { jsonIn } from "../domain/text.js";
 import { replaceFile } from "../memory/replace-file.js";
 import { DATA_FILE, PAGE_MARK, publishedPages } from "../report/published.js";
 import { renderHtml } from "../report/render/html.js";
@@ -26,12 +27,8 @@ export async function readIfThere(folder: string, name: string): Promise<string 
 }
 
 export function parseRecord(text: string): ForwardRecord {
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    throw new CouncilError("BAD_FILE", `${DATA_FILE} is not JSON.`);
-  }
+  const data = jsonIn(text);
+  if (data === undefined) throw new CouncilError("BAD_FILE", `${DATA_FILE} is not JSON.`);
   return parseInput(forwardRecordSchema, data, DATA_FILE, "BAD_FILE");
 }
 

@@ -108,6 +108,11 @@ async function publishAlone(
   await keepChain(store, chain, stored.length);
 
   const unpriced = scored.filter(({ outcome }) => isOutage(outcome)).length;
+  const warnings = altered.length ? [alteredNotice(altered)] : [];
+  if (unpriced)
+    warnings.push(
+      `Prices could not be fetched for ${counted(unpriced, "call")}, whose outcomes stay as they were. Publish again later.`,
+    );
   return {
     calls: calls.length,
     added: chain.length - stored.length,
@@ -115,14 +120,7 @@ async function publishAlone(
     late: calls.filter((one) => one.opened && isLate(one, one.opened)).length,
     held,
     head,
-    warnings: [
-      ...(altered.length ? [alteredNotice(altered)] : []),
-      ...(unpriced
-        ? [
-            `Prices could not be fetched for ${counted(unpriced, "call")}, whose outcomes stay as they were. Publish again later.`,
-          ]
-        : []),
-    ],
+    warnings,
   };
 }
 

@@ -18,23 +18,17 @@ export interface SiteCheck {
 
 function chainFaults({ calls, head, publishedOn }: ForwardRecord): string[] {
   const faults = calls.flatMap((one, at) => {
-    const checks: [holds: boolean, fault: string][] = [
-      [
-        linkOf(calls[at - 1]?.link ?? "", one) === one.link,
+    const { link = "", sealedAt = "" } = calls[at - 1] ?? {};
+    const { opened, opensOn } = one;
+    const found = [
+      linkOf(link, one) !== one.link &&
         "does not follow the one before: a call was changed, removed or moved",
-      ],
-      [!one.opened || callHash(one.opened) === one.hash, "is not what was sealed"],
-      [
-        Boolean(one.opened) || one.opensOn > publishedOn,
-        `was to be opened on ${one.opensOn}, and is withheld`,
-      ],
-      [!one.opened || one.opened.call.madeOn <= one.sealedAt, "was sealed before it was made"],
-      [
-        (calls[at - 1]?.sealedAt.slice(0, 10) ?? "") <= one.sealedAt,
-        "is dated before the one that it follows",
-      ],
+      opened && callHash(opened) !== one.hash && "is not what was sealed",
+      !opened && opensOn <= publishedOn && `was to be opened on ${opensOn}, and is withheld`,
+      opened && opened.call.madeOn > one.sealedAt && "was sealed before it was made",
+      sealedAt.slice(0, 10) > one.sealedAt && "is dated before the one that it follows",
     ];
-    return checks.flatMap(([holds, fault]) => (holds ? [] : `Call ${at + 1} ${fault}.`));
+    return found.flatMap((fault) => (fault ? `Call ${at + 1} ${fault}.` : []));
   });
   return head === (calls.at(-1)?.link ?? "")
     ? faults

@@ -75,18 +75,11 @@ function cycleLines(one: NightCycle): Text[] {
 }
 
 function outcomeOf({ status, stop }: Night, alerts: number): NonNullable<Document["verdict"]> {
+  const remedy = "Running nightly again does only what is missing.";
   if (stop)
-    return {
-      word: "Stopped",
-      tone: "bad",
-      text: `At the ${stop.step} step. ${stop.reason} Running nightly again does only what is missing.`,
-    };
+    return { word: "Stopped", tone: "bad", text: `At the ${stop.step} step. ${stop.reason} ${remedy}` };
   if (status === "running")
-    return {
-      word: "Unfinished",
-      tone: "warn",
-      text: "It is under way, or was cut short. Running nightly again does only what is missing.",
-    };
+    return { word: "Unfinished", tone: "warn", text: `It is under way, or was cut short. ${remedy}` };
   return alerts
     ? { word: "Done", tone: "warn", text: `${alerts === 1 ? "1 thing needs" : `${alerts} things need`} you.` }
     : { word: "Done", tone: "good", text: "Nothing needs you." };

@@ -12,14 +12,8 @@ const text = z.string().min(1);
 const positive = z.number().positive();
 const companySchema: z.ZodType<CompanyFigures> = z
   .strictObject({
-    ...{
-      symbol: text.toUpperCase(),
-      name: text,
-      country: text,
-      sector: text,
-      industry: text,
-      description: text,
-    },
+    symbol: text.toUpperCase(),
+    ...{ name: text, country: text, sector: text, industry: text, description: text },
     ...{ currency: currencySchema, usdRate: positive, price: positive, shares: positive, revenue: positive },
     ...{ drift: z.number(), growth: z.number().gt(-1), margin: z.number(), equity: z.number() },
     debt: z.number().nonnegative(),

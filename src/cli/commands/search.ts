@@ -1,5 +1,6 @@
 import { CouncilError } from "../../domain/errors.js";
 import { plainText } from "../../domain/text.js";
+import { drawTable } from "../../report/render/table.js";
 import { createMarketData } from "../../tools/market-data.js";
 import { yahoo } from "../../tools/yahoo/source.js";
 import { print } from "../output.js";
@@ -14,12 +15,6 @@ export async function action(words: string[], { json }: { json?: boolean }): Pro
       `No listing matches "${plainText(text)}". Try fewer words, the English name or the ISIN.`,
     );
   }
-  const width = (field: "symbol" | "exchange" | "kind"): number =>
-    Math.max(...matches.map((match) => match[field].length)) + 2;
-  for (const match of matches) {
-    const columns = (["symbol", "exchange", "kind"] as const).map((field) =>
-      match[field].padEnd(width(field)),
-    );
-    print(json ? JSON.stringify(match) : `${columns.join("")}${match.name}`);
-  }
+  const rows = matches.map(({ symbol, exchange, kind, name }) => [symbol, exchange, kind, name]);
+  print(json ? matches.map((match) => JSON.stringify(match)).join("\n") : drawTable(["", "", "", ""], rows));
 }

@@ -1,7 +1,6 @@
 import { formatValue } from "../../domain/format.js";
 import { paragraph, table } from "../blocks.js";
-import type { BarChart, Block, LineChart } from "../document.js";
-import { right } from "../document.js";
+import { type BarChart, type Block, type LineChart, right } from "../document.js";
 import { extentOf, linear } from "./scale.js";
 
 const STEPS = "▁▂▃▄▅▆▇█";

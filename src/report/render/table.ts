@@ -54,7 +54,7 @@ export function tableLines(
  * An aligned table for a terminal, with no final newline. Cells are escaped here. Given a `width`, the widest
  * columns of text wrap to fit it.
  *
- * @example table(["Ticker", { title: "P/E", align: "right" }], [["HSBA.L", 8.1], ["OCDO.L", null]])
+ * @example drawTable(["Ticker", { title: "P/E", align: "right" }], [["HSBA.L", 8.1], ["OCDO.L", null]])
  */
 export function drawTable(
   columns: readonly Column[],
