@@ -1,7 +1,9 @@
+import type { Dossier } from "../domain/dossier.js";
 import { areaOf, type Facts } from "../domain/facts.js";
 import { formatPercent } from "../domain/format.js";
 import type { Action, Claim } from "../domain/reports.js";
 import { priceBlock } from "../domain/trading/price-block.js";
+import { valueRangeOf } from "../domain/trading/range.js";
 import { reportAs, signalsOf } from "../domain/turns.js";
 import { findingsFor } from "./debate.js";
 import { qualityOf, SALE_ABOVE } from "./fundamentals.js";
@@ -42,7 +44,7 @@ function whyUnsold(facts: Facts): string {
   const quality = qualityOf(facts);
   return quality === "strong"
     ? "That rules out a purchase. It is no sale, as our range lets its returns fade, and they may last."
-    : `That rules out a purchase, but is within the ${formatPercent(SALE_ABOVE[quality] - 1)} that we allow for error before selling.`;
+    : `That rules out a purchase, but is within the ${formatPercent(SALE_ABOVE[quality] - 1)} that we allow for error before selling on price alone.`;
 }
 
 /** A weakness, with why it makes a HOLD where the price alone would suggest a sale or a purchase. */
@@ -53,6 +55,16 @@ function asReasonToHold(weakness: Claim | undefined, facts: Facts): Claim | unde
     : weakness;
 }
 
+/** A price that is not far enough above our range to be a sale by itself, with what makes it one. */
+function asReasonToSell(weakness: Claim | undefined, { facts, validation }: Dossier): Claim | undefined {
+  const range = valueRangeOf(facts);
+  const alone = !range || range.close > SALE_ABOVE[qualityOf(facts)] * range.high;
+  if (alone || !weakness?.evidence.includes("valuation.high")) return weakness;
+  const warned = validation.flags.length > 1 ? "warnings" : "warning";
+  const besides = validation.flags.length ? `its score and the ${warned} on its accounts` : "its low score";
+  return so(weakness, `With ${besides}, that makes it a sale.`);
+}
+
 /** The manager's twin's reasons. The first is the fact that decided the action, and none is given twice. */
 export function rationaleOf(action: Action, input: SeatInput): Claim[] {
   const { dossier, mandate, turns } = input;
@@ -60,7 +72,13 @@ export function rationaleOf(action: Action, input: SeatInput): Claim[] {
   const trend = reportOf(turns, "market")?.findings[0];
   const score = scoreClaim(dossier.facts);
   if (action === "BUY") return distinct(3, pros);
-  if (action === "SELL") return distinct(3, flagClaims(dossier, "critical"), cons.length ? cons : score);
+  if (action === "SELL")
+    return distinct(
+      3,
+      flagClaims(dossier, "critical"),
+      asReasonToSell(cons[0], dossier),
+      cons.length ? cons : score,
+    );
   if (reportAs(turns, "researchManager")?.recommendation === "BUY")
     return distinct(3, barrierOf(input), pros);
   if (mandate.priceOnly) return distinct(3, trend, cons[0], pros[0]);

@@ -1,5 +1,5 @@
 import type { Dossier } from "../domain/dossier.js";
-import { type Fact, type Facts, numberOf } from "../domain/facts.js";
+import { areaOf, type Fact, type Facts, numberOf } from "../domain/facts.js";
 import { formatValue } from "../domain/format.js";
 import { fromNearest } from "../domain/reading/words.js";
 import type { Claim } from "../domain/reports.js";
@@ -31,7 +31,7 @@ export interface Voice {
 export function voice(facts: Facts): Voice {
   // What qualifies our range is said where its cases are shown.
   const caveatOf = (id: string): string | undefined =>
-    id === "valuation.low" ? undefined : facts[id]?.caveat;
+    areaOf(id) === "valuation" ? undefined : facts[id]?.caveat;
   return {
     // NaN fails every comparison, so a rule about an unknown fact does not fire.
     value: (id) => numberOf(facts, id) ?? Number.NaN,

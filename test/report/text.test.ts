@@ -71,7 +71,9 @@ describe("the terminal report", () => {
     expect(report).toContain(
       "Worth USD 6,240 (6.24% of capital), a size set by the cap on the loss at the stop.",
     );
-    expect(report).toContain("Loss at the stop USD 650 (0.65% of capital), costs included. Costs USD 46.80.");
+    expect(report).toContain(
+      "Loss at the stop USD 650 (0.65% of capital), with the costs of buying and selling. This order costs USD 46.80.",
+    );
   });
 
   it("gives a sale no stop, and warns of an unknown board lot", () => {

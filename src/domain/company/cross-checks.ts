@@ -57,7 +57,7 @@ function againstVendor(
     return [];
   // A vendor's EPS is in the listing's currency; its sales and book value are left in the accounts' own.
   if (name !== "pe" && vendor.currency !== subject.currency) return [];
-  const said = `${LABELS[name]} comes to ${multiple(ours.value)} from the accounts, but ${sourceName(vendor.source)} gives`;
+  const said = `${LABELS[name]} comes to ${multiple(ours.value)} from its latest totals, but ${sourceName(vendor.source)} gives`;
   const stated = vendor.ratios[name];
   if (!stated) {
     const { eps = 0 } = vendor;

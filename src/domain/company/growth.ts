@@ -50,7 +50,14 @@ function compound(
 ): Measure | undefined {
   const [from, to] = [of(before.figures), of(period.figures)];
   const restated = lines.includes("underlyingIncome") && (before.oneOffs ?? period.oneOffs);
-  const note = restated ? WITHOUT_GAINS : undefined;
+  // Filed EPS is on a year's average shares, and so differs where they were issued or bought back.
+  const { sharesOutstanding = 0, dilutedShares = sharesOutstanding } = before.figures;
+  const closing = lines.includes("sharesOutstanding") && lines.includes("underlyingIncome");
+  const moved = [dilutedShares, period.figures.sharesOutstanding ?? 0].some(
+    (count) => !agree(count, sharesOutstanding, 1.01),
+  );
+  const basis = closing && moved && "on year-end shares";
+  const note = [restated && WITHOUT_GAINS, basis].filter(Boolean).join(", ") || undefined;
   return from > 0 && to > 0 ? { value: (to / from) ** (1 / years) - 1, period, note } : undefined;
 }
 

@@ -13,7 +13,10 @@ const MIN_YEARS = 3;
 const MAX_PE = 200;
 
 /** The mean net margin of the years on record, and what the price would be in earnings at that margin. */
-export function midCycle({ current, history }: Financials, { ps }: Measures): Measures {
+export function midCycle(
+  { current, history }: Financials,
+  { ps, underlyingPe: pe, netMargin }: Measures,
+): Measures {
   const last = latest(
     current.filter((period) => period.year),
     ...LINES,
@@ -25,10 +28,14 @@ export function midCycle({ current, history }: Financials, { ps }: Measures): Me
   const revenue = sum(years.map((year) => year.revenue));
   if (!last || years.length < MIN_YEARS || revenue <= 0) return {};
   const margin = sum(years.map((year) => year.underlyingIncome)) / revenue;
+  // Through the P/E where there is one, so that the two rest on one count of shares.
+  const toSales = pe && pe.period === netMargin?.period ? pe.value * netMargin.value : ps?.value;
   return {
     meanMargin: { value: margin, period: last },
     midCyclePe:
-      ps && ps.value < margin * MAX_PE ? { value: ps.value / margin, period: ps.period } : undefined,
+      ps && toSales && ps.value < margin * MAX_PE
+        ? { value: toSales / margin, period: ps.period }
+        : undefined,
   };
 }
 

@@ -90,10 +90,7 @@ function noMedians(found: number, alike: number, apart: boolean, { peerLacks = [
     [peerLacks.length > 0, "There is no comparison with peers, because a source failed."],
     [!found, "No peer with figures was found in its industry and market."],
     [apart, "There is no median or ranking of peers: its industry is no guide to a holding company."],
-    [
-      alike < MIN_PEERS,
-      `A median takes three peers of like size, and ${["none", "only one", "only two"][alike]} could be found.`,
-    ],
+    [alike < MIN_PEERS, `A median takes ${MIN_PEERS} peers of like size, and it has fewer.`],
   ];
   const [, reason = "Its peers' ratios are too far apart for a median."] =
     causes.find(([holds]) => holds) ?? [];

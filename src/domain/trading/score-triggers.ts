@@ -17,7 +17,7 @@ export function toScore(least: number, dossier: Dossier): string {
   const near = nearestMisses(dossier);
   if (short <= 1) return near.length ? ` The score gets there if ${eitherOf(near, dossier)}.` : "";
   const moves = listOf(near.map((item) => crossing(item, dossier)));
-  return ` The score needs ${short} more of its items${near.length ? `; the nearest ${near.length > 1 ? "are" : "is"} met if ${moves}` : ""}.`;
+  return ` The score needs ${short} more of its items${near.length ? `; the nearest ${near.length > 1 ? "two are" : "is"} met if ${moves}` : ""}.`;
 }
 
 /** An insurer that we cannot value is not made cheap by a multiple. */

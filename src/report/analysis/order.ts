@@ -93,14 +93,14 @@ export function orderBlocks(analysis: Analysis): Block[] {
   const loss =
     order.lossAtStop === null
       ? ""
-      : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital), costs included. `;
+      : `Loss at the stop ${money(order.lossAtStop)} (${formatPercent(order.lossAtStop / account.capital)} of capital), with the costs of buying and selling. `;
   const range = valueRangeOf(analysis.facts);
   const items = [
     range && order.target !== null && order.target < range.low
       ? `The target is under our bear case: it must lie within the price band for ${analysis.decision.horizonDays} days, while our values have no date.`
       : "",
     `Worth ${money(order.allocation * account.capital)} (${formatPercent(order.allocation)} of capital), a size set by ${limit}.`,
-    `${loss}Costs ${money(order.costs)}.${order.side === "buy" && plan ? TIMINGS[plan.timing] : ""}`,
+    `${loss}This order costs ${money(order.costs)}.${order.side === "buy" && plan ? TIMINGS[plan.timing] : ""}`,
     analysis.odds ? oddsLine(analysis.odds, analysis.decision.horizonDays) : "",
     conditions.length ? `It rests on: ${conditions.map(conditionText).join("; ")}.` : "",
     order.unrounded

@@ -48,7 +48,7 @@ export function peersText(analysis: Analysis, said: Said): Span {
     return { text: `They are ${names} (median ${medians}).`, cites: ["peers.names"] };
   if (names && place) {
     const basis = isAdjusted(facts) ? ", once its own one-off gain is taken out" : "";
-    const theirs = medians && ` (median ${medians}, as reported)`;
+    const theirs = ` (${medians && `median ${medians}, `}as reported)`;
     return { text: `Beside ${names}${theirs}, it has ${place}${basis}.`, cites: ["peers.names"] };
   }
   const size = (id: string): number => Math.log(numberOf(facts, id) ?? 1);
@@ -59,7 +59,7 @@ export function peersText(analysis: Analysis, said: Said): Span {
     .sort((a, b) => away(a) - away(b))
     .slice(0, NEAREST_SHOWN)
     .map((n) => `${textOf(facts, `peers.company${n}`)} has ${ratiosOf(facts, n)}`);
-  const figures = nearest.length ? `In its industry, ${nearest.join("; ")}.` : "";
+  const figures = nearest.length ? `In its industry, as reported, ${nearest.join("; ")}.` : "";
   return { text: `${figures} ${said.once(gapsOn(analysis, "peers"))}`.trim() };
 }
 

@@ -92,7 +92,11 @@ function floorText(facts: Facts): string {
 
 export function assumptionsText({ facts }: Analysis): string {
   const parts = assumptionsOf(facts).map(({ name, values }) => `${name} ${values.join(" / ")}`);
-  return parts.length ? `The cases assume ${listOf(parts)}.${floorText(facts)}` : "";
+  const cash = shown(facts, "valuation.netCash");
+  const counted = cash
+    ? ` Each counts ${cash} a share for net cash and investments: the shareholders' part, up to book value.`
+    : "";
+  return parts.length ? `The cases assume ${listOf(parts)}.${counted}${floorText(facts)}` : "";
 }
 
 /** The three cases side by side, with what each assumes. */

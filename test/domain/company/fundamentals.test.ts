@@ -208,7 +208,7 @@ describe("cross-checks", () => {
   it("withhold a ratio that the vendor contradicts, and the valuation with the P/E", () => {
     const { value, reasons } = against({ ratios: { pe: 20, pb: 2.1 } });
     expect([value("pe"), value("pb"), value("valuation.value")]).toEqual([undefined, 2, undefined]);
-    expect(reasons).toContain("P/E comes to 10 from the accounts, but vendor gives 20");
+    expect(reasons).toContain("P/E comes to 10 from its latest totals, but vendor gives 20");
   });
 
   it("see through a vendor's ratio that is in pence", () => {
@@ -467,4 +467,28 @@ it("says when net cash leaves out larger investments", () => {
     "before its long-term investments, which are larger",
     undefined,
   ]);
+});
+
+it("sets the P/E at the mean margin on the count of shares behind the filed EPS", () => {
+  const { value } = assess({
+    profile: profile({ industry: "Steel" }),
+    statements: [
+      year("2022-12-31", { netIncome: 25 }),
+      year("2023-12-31", { netIncome: 25 }),
+      year("2024-12-31", { dilutedEps: 1.08 }),
+    ],
+  });
+  // Its profit of 100 would be 50 at the mean margin.
+  expect(value("midCyclePe")).toBeCloseTo((2 * 10) / 1.08, 3);
+});
+
+it("says when growth a share is on year-end shares that are not the average", () => {
+  const caveatWith = (dilutedShares) =>
+    assess({
+      statements: [
+        year("2023-12-31", { netIncome: 80, dilutedShares }),
+        year("2024-12-31", { dilutedShares: undefined }),
+      ],
+    }).facts["fundamentals.epsGrowth"].caveat;
+  expect([caveatWith(90), caveatWith(100)]).toEqual(["on year-end shares", undefined]);
 });

@@ -192,9 +192,7 @@ describe("peers", () => {
   it("count from another industry only when named", () => {
     const stranger = (named) => assess({ peers: [...two, peer("C.L", 150, { industry: "Steel", named })] });
     expect([stranger(false).value("peers.pe"), stranger(true).value("peers.pe")]).toEqual([undefined, 5]);
-    expect(stranger(false).reasons).toContain(
-      "A median takes three peers of like size, and only two could be found.",
-    );
+    expect(stranger(false).reasons).toContain("A median takes 3 peers of like size, and it has fewer.");
   });
 
   it("count a company once, and never the subject's own second listing", () => {

@@ -14,6 +14,8 @@ export interface Model {
   bull: Scenario;
   /** What is counted at its face value, within the worth of every case. */
   netCash: number;
+  /** What a reader must know of an assumption to work the value out. */
+  caveats?: Partial<Record<keyof Scenario, string | false>>;
   /** A return of this model as the accounts would show it: the whole profit, on closing equity. */
   onEquity?(earned: number): number;
   /** Of all the shares, in the statements' currency. */
@@ -54,6 +56,7 @@ function onEarnings(business: Business, assumed: Assumptions, terms: ValuationPo
   const reinvestedAt = Math.max(Math.min(earned, terms.maxReturn), assumed.costOfEquity);
   const spread = (lean: number): number =>
     clamp(Math.max(...[today, ...margins].map((one) => lean * (one / normal - 1))), min, max);
+  const withoutIncome = netCash > 0 && "without income on net cash and investments";
   return {
     name: kind === "cyclical" ? "mid-cycle earnings" : "earnings",
     ...cases((lean) => ({
@@ -62,6 +65,7 @@ function onEarnings(business: Business, assumed: Assumptions, terms: ValuationPo
       ...(lean === 0 && { return: reinvestedAt }),
     })),
     netCash,
+    caveats: { margin: withoutIncome, return: withoutIncome },
     worth: ({ growth = 0, margin = 0 }) =>
       netCash + now.revenue * earningsValue({ today, normal: margin, growth, reinvestedAt }, assumed),
   };
@@ -102,6 +106,7 @@ function onIdleAssets(business: Business, assumed: Assumptions, terms: Valuation
     name: "return on book value",
     ...cases((lean) => ({ return: normal + lean * terms.returnSpread.min })),
     netCash,
+    caveats: { return: "from its mean profit, on today's equity" },
     onEquity: (earned) => (earned * book + incomeOn(netCash, assumed, terms)) / equity,
     worth: ({ return: earned = 0 }) =>
       netCash + book * bookMultiple({ normal, shift: earned - normal, growth: 0 }, assumed),
@@ -117,6 +122,7 @@ function onHoldings({ equity, netCash }: Business, { holdingDiscount }: Valuatio
     base: { discount: base },
     bull: { discount: bull },
     netCash,
+    caveats: { discount: netCash > 0 && "on all but its net cash" },
     worth: ({ discount = 0 }) => netCash + Math.max(equity - netCash, 0) * (1 - discount),
   };
 }

@@ -135,8 +135,7 @@ export function valuationFacts({ financials, measures }: CompanyFigures, terms: 
   );
   addImplied(sheet, model, close / perShare, business.equity, assumed.costOfEquity, terms);
   for (const [name, suffix] of ASSUMPTIONS) {
-    const own =
-      name === "margin" && model.netCash ? { caveat: "without income on net cash and investments" } : {};
+    const own = { caveat: model.caveats?.[name] || undefined };
     const of = (one: Scenario) => (name === "return" ? shownReturn(model, one.return) : one[name]);
     sheet.add(`valuation.bear${suffix}`, of(model.bear), own);
     sheet.add(`valuation.${name}`, of(model.base), own);
@@ -145,7 +144,7 @@ export function valuationFacts({ financials, measures }: CompanyFigures, terms: 
   if (model.base.margin !== undefined)
     sheet.add("valuation.return", model.base.return, {
       label: "Return assumed on reinvested profit",
-      caveat: model.netCash ? "without income on net cash and investments" : undefined,
+      caveat: model.caveats?.return || undefined,
     });
   if (model.netCash) sheet.add("valuation.netCash", model.netCash * perShare);
   if (model.base.discount !== undefined) return sheet;

@@ -145,6 +145,14 @@ describe("other models", () => {
     expect([get("model"), ...range]).toEqual(["discounted book value", 1.5, 2.75, 4]);
   });
 
+  it("says that a holding company's discount spares its net cash", () => {
+    const stakes = { revenue: 10, netIncome: 8, investments: 380, cash: 100, debt: 0, assets: 520 };
+    const { facts, get } = valued(stakes, of("Financial Services", "Asset Management"));
+    // 100 of cash, and 55% of the other 400 of its book.
+    expect(get("value")).toBeCloseTo(3.2, 6);
+    expect(facts["valuation.discount"].caveat).toBe("on all but its net cash");
+  });
+
   it("values a landlord on its funds from operations, less upkeep", () => {
     const { get } = valued({ depreciation: 150 }, of("Real Estate", "REIT - Retail"));
     expect(get("value")).toBeCloseTo(((100 + 150) * 0.8 * 10) / 100, 6);
