@@ -1,13 +1,14 @@
+import { LRUCache } from "lru-cache";
 import type { LineUp } from "./domain/analysis.js";
 import type { MarketData } from "./domain/contracts/market-data.js";
-import { CouncilError } from "./domain/errors.js";
+import type { Store } from "./domain/contracts/store.js";
+import { refuseOption } from "./domain/errors.js";
 import { listOf } from "./domain/text.js";
 import { FIRST_ANALYSTS, SEAT_NAMES, seatsOf } from "./graph/agenda.js";
 import { addedAnalysts } from "./graph/analysts.js";
 import type { RunContext } from "./graph/context.js";
 import { changesOf, checkMembers, readChanges, recordOf } from "./graph/own-seats.js";
 import { createRunner, type RunRequest, type RunResult } from "./graph/run.js";
-import { scopesOf } from "./graph/scopes.js";
 import { createMemory } from "./memory/recall/memory.js";
 import { createModels } from "./models/models.js";
 import { ADDED_ANALYSTS } from "./nodes/analysts/index.js";
@@ -46,28 +47,42 @@ function marketDataFor(options: CouncilOptions): MarketData {
   });
 }
 
-function checkSeatNames(options: CouncilOptions, added: readonly string[]): void {
-  const known = [...new Set([...SEAT_NAMES, ...ADDED_ANALYSTS.map(({ name }) => name), ...added])];
+/** A customer's index is made again from the store when they come back. */
+const MOST_SCOPES = 100;
+
+/** The store and the recall of each customer, of which the latest are kept. Without a scope, the council's own. */
+function scopesOf({ store, memory, env = process.env, fetch }: CouncilOptions): RunContext["within"] {
+  if (!store) return () => ({});
+  const settings = memory !== false && { chromaUrl: env.CHROMA_URL || undefined, ...memory, env, fetch };
+  const withMemory = (view: Store) => ({
+    store: view,
+    memory: settings ? createMemory(view, settings) : undefined,
+  });
+  const own = withMemory(store);
+  const kept = new LRUCache({
+    max: MOST_SCOPES,
+    memoMethod: (scope: string) => withMemory(store.scoped(scope)),
+  });
+  return (scope) => (scope === undefined || scope === store.scope ? own : kept.memo(scope));
+}
+
+function checkSeatNames(options: CouncilOptions, added: readonly { name: string }[]): void {
+  const known = [...new Set([...SEAT_NAMES, ...[...ADDED_ANALYSTS, ...added].map(({ name }) => name)])];
   const stray = Object.keys({ ...options.seats, ...options.prompts, ...options.weights }).find(
     (name) => !known.includes(name) && !panelIds(options.personas).includes(name),
   );
   if (stray)
-    throw new CouncilError(
-      "BAD_OPTION",
+    refuseOption(
       `There is no seat "${stray}". The seats are ${listOf(known)}, and the schools', such as school.value and member.graham.`,
     );
 }
 
 function contextOf(options: CouncilOptions, data: MarketData, backtest: RunContext["backtest"]): RunContext {
-  const { mode = "quick", consultant = false, env = process.env, store, fetch, language = null } = options;
+  const { mode = "quick", consultant = false, env = process.env, store, language = null } = options;
   const added = backtest?.priceOnly ? [] : addedAnalysts(options.analysts);
   const analysts = backtest?.priceOnly ? [market] : [...FIRST_ANALYSTS, ...added.map(seatOf)];
   const { removed, own } = readChanges(options.agenda);
-  if (!backtest)
-    checkSeatNames(
-      options,
-      [...analysts, ...own].map(({ name }) => name),
-    );
+  if (!backtest) checkSeatNames(options, [...analysts, ...own]);
   const codeOnly = own.filter(({ name, rules, prompt }) => rules && !prompt && !options.prompts?.[name]);
   const chosen = { ...Object.fromEntries(codeOnly.map(({ name }) => [name, "rules"])), ...options.seats };
   const models = createModels({
@@ -104,22 +119,16 @@ function contextOf(options: CouncilOptions, data: MarketData, backtest: RunConte
     ...(options.weights && { weights: options.weights }),
     ...recordOf(removed, own),
   };
-  const within = scopesOf(store, (view) =>
-    options.memory === false
-      ? undefined
-      : createMemory(view, { chromaUrl: env.CHROMA_URL || undefined, ...options.memory, env, fetch }),
-  );
-  const promptOf = createPrompts(options.prompts ?? {}, language);
   return {
     ...members,
     lineUp,
     added,
     models,
-    promptOf,
+    promptOf: createPrompts(options.prompts ?? {}, language),
     strict: options.strict ?? false,
     data,
     store,
-    within,
+    within: scopesOf(options),
     twinsOnly: Object.keys(chosen).filter((seat) => chosen[seat] === "rules"),
     guards: [...(options.guards ?? [])],
     secrets: secretsIn(env),

@@ -41,7 +41,7 @@ export { analystWeights } from "./evaluation/score/weights.js";
 export { type PromptTuning, tunePrompt } from "./evaluation/tune/prompt.js";
 export { type ThresholdTuning, tuneThresholds } from "./evaluation/tune/thresholds.js";
 export { type Verification, verify } from "./evaluation/verify.js";
-export { defineAnalyst } from "./graph/define-analyst.js";
+export { defineAnalyst } from "./graph/analysts.js";
 export type { ReviewRequest } from "./graph/review.js";
 export type { AnalyzeOptions } from "./graph/run.js";
 export { readBackup } from "./memory/backup/read.js";

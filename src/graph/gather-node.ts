@@ -82,7 +82,7 @@ export function gatherNode(context: RunContext): OpeningNode {
       input.fresh || context.review
         ? undefined
         : ((await hooks.join?.(key)) ??
-          (versioned ? await storedAnswer(own, key, (event) => emit(config, event)) : undefined));
+          (versioned ? await storedAnswer(own.store, key, (event) => emit(config, event)) : undefined));
     const analysis = earlier && asReused(earlier);
     if (analysis) emit(config, { type: "analysis", analysis, reused: true });
     else if (input !== today) {

@@ -5,7 +5,7 @@ import type { SnapshotRequest } from "../domain/contracts/market-data.js";
 import { dayOf } from "../domain/dates.js";
 import { deriveDossier } from "../domain/derive.js";
 import type { Dossier } from "../domain/dossier.js";
-import { CouncilError, messageOf, parseInput } from "../domain/errors.js";
+import { messageOf, parseInput, refuseOption } from "../domain/errors.js";
 import { areaOf, type Findings, findingsSchema, mergeFindings } from "../domain/facts.js";
 import type { Lack } from "../domain/lacks.js";
 import { currenciesIn, type Mandate, mandateSchema } from "../domain/mandate.js";
@@ -113,21 +113,13 @@ export async function gather(
   moreTerms?: RunHooks["terms"],
 ): Promise<RunInput> {
   const { data, added, policy, backtest, lineUp } = context;
-  const {
-    asOf,
-    peers,
-    fresh = false,
-    budgetUsd,
-    documents,
-    note,
-    ...terms
-  } = parseInput(optionsSchema, options ?? {}, "option");
+  const asked = parseInput(optionsSchema, options ?? {}, "option");
+  const { asOf, peers, fresh = false, budgetUsd, documents, note, ...terms } = asked;
   if (
     lineUp.analysts.includes("reading") &&
     (documents?.length || note || added.some(({ needs }) => needs?.includes("reports")))
   )
-    throw new CouncilError(
-      "BAD_OPTION",
+    refuseOption(
       'Passages are the facts of the area "reading", so an analyst of that name cannot sit with filings, documents or a note. Rename it.',
     );
   if (asOf) refuseHindsight(lineUp.weights, asOf);

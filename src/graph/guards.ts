@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Guard, GuardInput } from "../domain/contracts/guard.js";
 import type { Decision } from "../domain/decision.js";
 import type { Dossier } from "../domain/dossier.js";
-import { CouncilError, messageOf } from "../domain/errors.js";
+import { CouncilError, messageOf, refuseOption } from "../domain/errors.js";
 import { hashOf } from "../domain/hash.js";
 import type { Mandate } from "../domain/mandate.js";
 import type { AnalysisRecord } from "../domain/record/record.js";
@@ -96,11 +96,10 @@ export async function guarded(
 }
 
 /** A run keeps the names of the guards that it began with, and only a council that has them all may finish it. */
-export function requireGuards({ guards }: Pick<RunContext, "guards">, names: readonly string[] = []): void {
+export function requireGuards({ guards }: Pick<RunContext, "guards">, names: readonly string[]): void {
   const missing = names.filter((name) => !guards.some((guard) => guard.name === name));
-  if (!missing.length) return;
-  throw new CouncilError(
-    "BAD_OPTION",
-    `This run was begun with guards that this council lacks: ${listOf(missing)}. Resume it with those, or start again by giving the ticker.`,
-  );
+  if (missing.length)
+    refuseOption(
+      `This run was begun with guards that this council lacks: ${listOf(missing)}. Resume it with those, or start again by giving the ticker.`,
+    );
 }

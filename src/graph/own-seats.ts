@@ -9,7 +9,7 @@ import { lastTurn } from "../nodes/debate.js";
 import type { Seat, SeatInput } from "../nodes/seat.js";
 import { LONGEST_PROMPT } from "../options/council.js";
 import { type CouncilSeats, LAST_WORD, SEAT_NAMES, seatsOf, USUAL_SEATS } from "./agenda.js";
-import { aFunction, seatNameSchema } from "./define-analyst.js";
+import { aFunction, seatNameSchema } from "./analysts.js";
 
 /** A seat of the user's, under a usual seat's name when it replaces that. */
 export interface NamedSeat extends OwnSeat {
@@ -47,7 +47,7 @@ export function readChanges(agenda: AgendaChanges = {}): { removed: string[]; ow
     seat ? { ...seat, name, like: name } : [],
   );
   const both = remove.find((name) => replace[name]);
-  if (both) throw new CouncilError("BAD_OPTION", `The agenda both removes and replaces the ${both} seat.`);
+  if (both) refuseOption(`The agenda both removes and replaces the ${both} seat.`);
   return {
     removed: SEAT_NAMES.filter((name) => remove.some((one) => one === name)),
     own: [...replacing, ...add] as NamedSeat[],

@@ -1,22 +1,17 @@
 import { due } from "../domain/agenda.js";
+import type { Turn } from "../domain/turns.js";
 import type { Seating } from "./context.js";
-import { prepareTurn, type TurnRecord, type TurnSubject, takeTurn } from "./turn.js";
+import { prepareTurn, type TurnSubject, takeTurn } from "./turn.js";
 
-/** Works through an agenda without LangGraph, for answers that are already at hand: the twins', or a record's. */
-async function runAgenda(seating: Seating, subject: TurnSubject): Promise<TurnRecord[]> {
-  const records: TurnRecord[] = [];
-  for (;;) {
-    const turns = records.map(({ turn }) => turn);
-    const slots = due(subject.agenda, turns);
-    if (!slots.length) return records;
+/** The turns that the twins alone would take, without LangGraph. */
+export async function twinTurnsOf(seating: Seating, subject: TurnSubject): Promise<Turn[]> {
+  const twins = { ...seating, models: undefined };
+  const turns: Turn[] = [];
+  for (let slots = due(subject.agenda, turns); slots.length; slots = due(subject.agenda, turns)) {
     for (const slot of slots) {
-      const { seat, input } = prepareTurn(seating, subject, turns, slot);
-      records.push(await takeTurn(seat, input, seating, { fresh: false, config: {} }));
+      const { seat, input } = prepareTurn(twins, subject, turns, slot);
+      turns.push((await takeTurn(seat, input, twins, { fresh: false, config: {} })).turn);
     }
   }
-}
-
-/** The turns that the twins alone would take. */
-export async function twinTurnsOf(seating: Seating, subject: TurnSubject): Promise<TurnRecord["turn"][]> {
-  return (await runAgenda({ ...seating, models: undefined }, subject)).map(({ turn }) => turn);
+  return turns;
 }

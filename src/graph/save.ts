@@ -1,33 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Analysis, asReused } from "../domain/analysis.js";
 import type { Store } from "../domain/contracts/store.js";
+import { dossierSchema } from "../domain/dossier.js";
 import { messageOf } from "../domain/errors.js";
 import type { CouncilEvent } from "../domain/events.js";
+import { hashOf } from "../domain/hash.js";
+import type { OtherOrders } from "../domain/mandate.js";
 import type { AnalysisRecord } from "../domain/record/record.js";
 import { UnsavedError } from "../domain/record/unsaved.js";
+import { decide } from "../domain/trading/decide.js";
+import { unpaid } from "../domain/turns.js";
 import { alteredNotice } from "../memory/integrity.js";
-import { seal } from "./conclude.js";
+import { conclude, newId, seal } from "./conclude.js";
 import type { RunContext } from "./context.js";
-
-/**
- * Stores a sealed record, and makes it known to recall.
- *
- * @throws `UnsavedError`, which carries the record.
- */
-async function save({ within }: Pick<RunContext, "within">, record: AnalysisRecord): Promise<Analysis> {
-  const { store, memory } = within(record.mandate.scope);
-  try {
-    await store?.save(record);
-  } catch (error) {
-    throw error instanceof UnsavedError ? error : new UnsavedError(record, messageOf(error));
-  }
-  await memory?.remember();
-  return record.analysis;
-}
+import { guarded } from "./guards.js";
 
 /** The stored answer to a question. A store that cannot be read only costs the reuse: saving reports the cause. */
 export async function storedAnswer(
-  { store }: { store?: Store },
+  store: Store | undefined,
   key: string,
   emit: (event: CouncilEvent) => void,
 ): Promise<Analysis | undefined> {
@@ -37,7 +27,7 @@ export async function storedAnswer(
 }
 
 /** A record that is ready to be stored. `reused` when it came from the store, and so is saved. */
-export interface Final {
+interface Final {
   record: AnalysisRecord;
   reused: boolean;
   /** No stored analysis may stand in for it. */
@@ -47,7 +37,11 @@ export interface Final {
 const said = ({ turns, decision }: Analysis): unknown =>
   JSON.parse(JSON.stringify([turns.map(({ report }) => report), decision]));
 
-/** Seals and stores a record, unless it cost nothing and the store has one under its key that says the same. */
+/**
+ * Seals and stores a record, unless it cost nothing and the store has one under its key that says the same.
+ *
+ * @throws `UnsavedError`, which carries the record.
+ */
 export async function keep(
   context: Pick<RunContext, "within">,
   { record, reused, fresh }: Final,
@@ -55,9 +49,58 @@ export async function keep(
 ): Promise<{ analysis: Analysis; reused: boolean }> {
   const { analysis, key, mandate } = record;
   if (reused) return { analysis: asReused(analysis), reused };
+  const { store, memory } = context.within(mandate.scope);
   const paid = analysis.turns.some(({ by, cached }) => by === "model" && !cached);
-  const stored = fresh || paid ? undefined : await storedAnswer(context.within(mandate.scope), key, emit);
+  const stored = fresh || paid ? undefined : await storedAnswer(store, key, emit);
   if (stored && isDeepStrictEqual(said(stored), said(analysis)))
     return { analysis: asReused(stored), reused: true };
-  return { analysis: await save(context, seal(record)), reused: false };
+  const sealed = seal(record);
+  try {
+    await store?.save(sealed);
+  } catch (error) {
+    throw error instanceof UnsavedError ? error : new UnsavedError(sealed, messageOf(error));
+  }
+  await memory?.remember();
+  return { analysis: sealed.analysis, reused: false };
+}
+
+/** A purchase as it would be if it were the only one, which no guard has seen yet. */
+export interface Draft extends Final {
+  /** For the record of an order that is cut, when it was written down beforehand. */
+  id?: string;
+}
+
+/** The same turns, decided beside other orders. It is the answer to another question, and has its own key. */
+async function decidedBeside(
+  context: RunContext,
+  { record, reused, id = newId() }: Draft,
+  otherOrders: OtherOrders,
+): Promise<AnalysisRecord> {
+  const { analysis, snapshot } = record;
+  const mandate = { ...record.mandate, otherOrders };
+  // The stored analysis already accounts for what its turns cost.
+  const turns = reused ? analysis.turns.map(unpaid) : analysis.turns;
+  const stamp = { id, createdAt: new Date().toISOString(), ms: analysis.ms };
+  const dossier = dossierSchema.parse(analysis);
+  return {
+    ...record,
+    mandate,
+    key: hashOf([record.key, otherOrders]),
+    analysis: await conclude(context, { snapshot, mandate, dossier, agenda: analysis.agenda }, turns, stamp),
+  };
+}
+
+/** Cuts a draft's order to the room that other orders leave, with no model call, and puts it to the guards. */
+export async function finalOf(
+  context: RunContext,
+  draft: Draft,
+  otherOrders: OtherOrders,
+  signal?: AbortSignal,
+): Promise<Final> {
+  const { analysis, mandate } = draft.record;
+  const { order } = decide(analysis, { ...mandate, otherOrders }, analysis.turns, analysis.lineUp.weights);
+  const fits = order?.shares === analysis.decision.order?.shares;
+  if (fits && !context.guards.length) return { ...draft, fresh: true };
+  const record = fits ? draft.record : await decidedBeside(context, draft, otherOrders);
+  return { record: await guarded(context, record, signal), reused: false, fresh: draft.fresh };
 }

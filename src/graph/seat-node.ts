@@ -1,5 +1,4 @@
 import { due } from "../domain/agenda.js";
-import { hashOf } from "../domain/hash.js";
 import { sum } from "../domain/statistics.js";
 import { totalUsage } from "../domain/turns.js";
 import { idle } from "../http/idle.js";
@@ -7,8 +6,17 @@ import { isOutOfMoney, RunBudget } from "../models/budget.js";
 import { wireSchema } from "../models/schema.js";
 import type { Seating } from "./context.js";
 import { twinTurnsOf } from "./run-agenda.js";
-import { emit, type GraphNode, hooksOf, roundsOf, type State, turnKey, turnsInOrder } from "./state.js";
-import { modelsFor, prepareTurn, questionFor, type TurnRecord, type TurnSubject, takeTurn } from "./turn.js";
+import {
+  emit,
+  type GraphNode,
+  hooksOf,
+  type RunHooks,
+  roundsOf,
+  type State,
+  turnKey,
+  turnsInOrder,
+} from "./state.js";
+import { type Answer, modelsFor, prepareTurn, questionFor, type TurnSubject, takeTurn } from "./turn.js";
 
 /** A call that has been under way for this long is waiting for its model. */
 const WAITING_MS = 100;
@@ -28,13 +36,15 @@ async function warmUp(seating: Seating, subject: TurnSubject): Promise<void> {
   }
 }
 
+const isAccepted = (answer?: Answer): answer is Answer & { value: unknown } =>
+  Boolean(answer && "value" in answer);
+
 /** Makes each seat's node. */
 export function seatNodes(seating: Seating): (name: string) => GraphNode {
   const underWay = new WeakMap<State["run"], Promise<unknown>[]>();
-  let warm = false;
-  const asked = new Map<string, Promise<TurnRecord>>();
-
+  const pending = new Map<string, Promise<Answer>>();
   const budgets = new WeakMap<State["run"], RunBudget>();
+  let warm = false;
 
   /** A run's own budget. One that is resumed has spent what its turns so far cost. */
   function budgetOf({ run, turns }: State): RunBudget | undefined {
@@ -45,15 +55,20 @@ export function seatNodes(seating: Seating): (name: string) => GraphNode {
     return budgets.get(run);
   }
 
-  /** A graph that a host runs has no engine to join its runs, so a turn that another is taking is waited for here. */
-  async function once(key: string, take: () => Promise<TurnRecord>): Promise<TurnRecord> {
-    for (let first = asked.get(key); first; first = asked.get(key)) {
-      const theirs = structuredClone(await first.catch(() => undefined));
-      if (theirs) return { ...theirs, turn: { ...theirs.turn, cached: true, usage: totalUsage([]) } };
-    }
-    const taking = take().finally(() => asked.delete(key));
-    asked.set(key, taking);
-    return taking;
+  /** Another run's answer to this very call, from those that it has had or is waiting for, or else the model's. */
+  async function once(
+    key: string,
+    ask: () => Promise<Answer>,
+    answers?: RunHooks["answers"],
+  ): Promise<Answer> {
+    let theirs = answers?.get(key);
+    while (!isAccepted(theirs) && pending.has(key)) theirs = await pending.get(key)?.catch(() => undefined);
+    if (isAccepted(theirs)) return { ...structuredClone(theirs), cached: true, usage: totalUsage([]) };
+    const asking = ask().finally(() => pending.delete(key));
+    pending.set(key, asking);
+    const answer = await asking;
+    answers?.set(key, answer);
+    return answer;
   }
 
   function warmOnce(run: State["run"]): void {
@@ -71,20 +86,15 @@ export function seatNodes(seating: Seating): (name: string) => GraphNode {
     const { seat, input } = prepareTurn(seating, run, turns, slot);
     const by = modelsFor(seat, input, seating) ? "model" : "rules";
     emit(config, { type: "seatStart", ...slot, by });
-    const { ticket, answers, join, budget = budgetOf(state) } = hooksOf(config);
-    const take = (): Promise<TurnRecord> =>
-      takeTurn(seat, input, seating, {
-        fresh: run.fresh,
-        scope: run.mandate.scope,
-        config,
-        ticket,
-        budget,
-        answers,
-      });
-    const alone = join || run.fresh || by === "rules";
-    const taking = alone
-      ? take()
-      : once(hashOf([run.key, slot, input.turns.map(({ report }) => report)]), take);
+    const { ticket, answers, budget = budgetOf(state) } = hooksOf(config);
+    const taking = takeTurn(seat, input, seating, {
+      fresh: run.fresh,
+      scope: run.mandate.scope,
+      config,
+      ticket,
+      budget,
+      share: run.fresh ? undefined : (call, ask) => once(`${run.key} ${call}`, ask, answers),
+    });
     underWay.set(run, [...(underWay.get(run) ?? []), taking]);
     const waiting = warm ? undefined : setTimeout(warmOnce, WAITING_MS, run);
     try {

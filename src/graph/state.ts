@@ -11,7 +11,7 @@ import type { RunOptions } from "../options/run.js";
 import { runOptionsSchema } from "../options/schemas.js";
 import type { RunInput } from "./gather.js";
 import type { PackedSnapshot } from "./pack-bars.js";
-import type { TurnOptions, TurnRecord } from "./turn.js";
+import type { Answer, TurnOptions, TurnRecord } from "./turn.js";
 
 export const CouncilInput = new StateSchema({
   ticker: z.string(),
@@ -31,9 +31,9 @@ export interface RunState extends Omit<RunInput, "snapshot"> {
   /** It stays with the run, whichever council resumes it. */
   needsReview: boolean;
   /** The names of its guards, which stay with it likewise. */
-  guards?: string[];
+  guards: string[];
   /** Whether a stored analysis can be known for this council's. */
-  versioned?: boolean;
+  versioned: boolean;
 }
 
 /** What the state holds of a run's data: its id, and the agenda that the edges follow. */
@@ -76,7 +76,9 @@ export function turnsInOrder({ run, turns }: State): TurnRecord[] {
 }
 
 /** What the engine asks of one run. A graph that a host runs has none of it. */
-export interface RunHooks extends Pick<TurnOptions, "ticket" | "answers" | "budget"> {
+export interface RunHooks extends Pick<TurnOptions, "ticket" | "budget"> {
+  /** The answers so far of the runs that asked the same question at the same time, by call. */
+  answers?: Map<string, Answer>;
   /** The analysis's id, when it was written down beforehand. */
   id?: string;
   onEvent?(event: CouncilEvent): void;

@@ -38,11 +38,11 @@ export interface TurnOptions {
   ticket?: Ticket;
   scope?: string;
   budget?: Ceiling;
-  /** The accepted answers of runs that asked the same question at the same time, by prompt and vote. */
-  answers?: Map<string, Answer>;
+  /** Lets identical runs pay once for a call, which is named by its seat, round, vote and prompt. */
+  share?(call: string, ask: () => Promise<Answer>): Promise<Answer>;
 }
 
-type Answer = ModelAnswer<Audited>;
+export type Answer = ModelAnswer<Audited>;
 
 /** What came of asking a model. With no `report`, the twin answers. */
 interface ModelOutcome extends Omit<Turn, "seat" | "role" | "round" | "by" | "report" | "ms"> {
@@ -121,31 +121,18 @@ async function askModel(
   seat: Seat,
   input: SeatInput,
   seating: Seating & { models: Models },
-  { fresh, config, ticket, scope, budget, answers: shared }: TurnOptions,
+  { config, share = (_, ask) => ask(), ...terms }: TurnOptions,
 ): Promise<ModelOutcome> {
   const { question, prompt } = questionFor(seat, input, seating);
   const votes = votesFor(seat, seating);
   const call = { seat: seat.name, round: input.round };
   // A reply is not yet audited, so it must not reach the `messages` stream of a host's graph.
   const unstreamed = { ...config, tags: [...(config.tags ?? []), "nostream"] };
-  const calls = Array.from({ length: votes }, async (_, index) => {
-    const vote = index + 1;
-    const key = `${seat.name} ${input.round} ${vote} ${prompt.hash}`;
-    const known = shared?.get(key);
-    if (known) return { ...structuredClone(known), cached: true, usage: totalUsage([]) };
-    const answer = await seating.models.ask({
-      ...call,
-      ...question,
-      vote,
-      fresh,
-      ticket,
-      scope,
-      budget,
-      config: unstreamed,
-    });
-    if ("value" in answer) shared?.set(key, answer);
-    return answer;
-  });
+  const calls = Array.from({ length: votes }, (_, index) =>
+    share(`${seat.name} ${input.round} ${index} ${prompt.hash}`, () =>
+      seating.models.ask({ ...call, ...question, ...terms, vote: index + 1, config: unstreamed }),
+    ),
+  );
   const answers = await allAnswered(calls);
   return {
     ...chooseAnswer(answers),

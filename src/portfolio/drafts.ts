@@ -9,7 +9,7 @@ import { splitConfig } from "../graph/config.js";
 import { gather } from "../graph/gather.js";
 import { packBars, unpackBars } from "../graph/pack-bars.js";
 import type { RunRequest } from "../graph/run.js";
-import { settleRun } from "../graph/settle.js";
+import { finalOf, keep } from "../graph/save.js";
 import { RunBudget } from "../models/budget.js";
 import type { Analysed, BatchOptions, BatchResult } from "./batch.js";
 import { Pool } from "./pool.js";
@@ -91,7 +91,7 @@ export class Drafts {
         throw new CouncilError("STORE_FAILED", `The stored analysis of ${ticker} is gone. Try again.`);
       records.delete(analysis.id);
       const draft = { record, reused, fresh: options.fresh };
-      const settled = await settleRun(engine, draft, others, emit, options.signal);
+      const settled = await keep(engine, await finalOf(engine, draft, others, options.signal), emit);
       emit({ type: "analysis", ...settled });
       return { ticker, ...settled };
     } catch (error) {

@@ -6,8 +6,7 @@ import { CouncilError } from "../domain/errors.js";
 import type { AnalysisRecord } from "../domain/record/record.js";
 import type { Engine } from "../engine.js";
 import type { AnalyzeOptions } from "../graph/run.js";
-import { keep } from "../graph/save.js";
-import { type Draft, finalOf } from "../graph/settle.js";
+import { type Draft, finalOf, keep } from "../graph/save.js";
 import { type BatchPlace, reserveRoom } from "./batch.js";
 
 /** An id for an analysis that is still to be made. It has a letter, since BullMQ refuses an id of digits alone. */

@@ -10,7 +10,7 @@ import { pastOrderOf } from "../../src/domain/position/orders.js";
 import { upgrade } from "../../src/domain/record/upgrade.js";
 import { withOutcomes } from "../../src/evaluation/score/outcomes.js";
 import { verify } from "../../src/evaluation/verify.js";
-import { defineAnalyst } from "../../src/graph/define-analyst.js";
+import { defineAnalyst } from "../../src/graph/analysts.js";
 import { fillBook, openBook, runBook } from "../../src/index.js";
 import { pastOrdersIn } from "../../src/memory/past-orders.js";
 import { checkPosition } from "../../src/portfolio/check-position.js";

@@ -10,7 +10,7 @@ import { mergePolicies, type PolicyInput, policySchema } from "../../domain/poli
 import { type Interval, scheduleOf } from "../../domain/simulation/schedule.js";
 import { daySchema } from "../../domain/snapshot/prices.js";
 import { sum } from "../../domain/statistics.js";
-import { aFunction } from "../../graph/define-analyst.js";
+import { aFunction } from "../../graph/analysts.js";
 import { runOptionsSchema } from "../../options/schemas.js";
 import type { CostEstimate } from "./estimate.js";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { addDays } from "../../../src/domain/dates.js";
 import { analystReportSchema } from "../../../src/domain/reports.js";
-import { defineAnalyst } from "../../../src/graph/define-analyst.js";
+import { defineAnalyst } from "../../../src/graph/analysts.js";
 import { ADDED_ANALYSTS } from "../../../src/nodes/analysts/index.js";
 import { aSnapshot } from "../../support/snapshot.js";
 
