@@ -12,10 +12,8 @@ import { loadDotEnv, tellOfDatabaseUrl } from "./settings/dot-env.js";
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 // By default V8 lets the heap reach four times what is live, which a long batch would spend on garbage.
-// Held to twice from the start, it would stop for a full collection before a run's first model call.
+// Not at once: after any change of flags, Node compiles its own modules anew, and `fetch` alone takes 30 ms more.
 setTimeout(() => setFlagsFromString("--heap-growing-percent=100"), 1000).unref();
-// It also compiles each pattern twice, first to bytecode, and the audit's patterns are large.
-setFlagsFromString("--no-regexp-tier-up");
 
 /** Commands that open no store. */
 const STORELESS = ["demo", "init", "search"];
