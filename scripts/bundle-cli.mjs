@@ -46,6 +46,8 @@ const groups = [
   // main.ts awaits its command, so nothing that the command imports can be in one file with it.
   { name: "program", tags: ["$initial"], test: (id) => !id.endsWith("main.ts") },
   { name: "store", test: /src.(cli.with-store|memory.(sql.)?(sql-store|store|sqlite))\.ts$/ },
+  // What makes facts of a listing's data, which main.ts has compiled in one go.
+  { name: "facts", test: /src.(domain.derive|tools.market-data|tools.yahoo.source)\.ts$/ },
   {
     // Other commands use much of an analysis's own code, and must not load LangChain for it.
     name: (id, graph) =>

@@ -23,11 +23,19 @@ const BY_TICKER = ["analyze", "demo"];
 let writesReports = false;
 outliveClosedPipes(() => writesReports);
 
+/** For one listing most code runs once, so compiling it takes longer than running it. */
+async function loadForOneListing(): Promise<void> {
+  // zod would compile a parser for each schema. It reads this as it loads.
+  Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
+  await import("./with-store.js");
+  // V8 would skim each function now, and parse it again when the data is waiting for it.
+  setFlagsFromString("--no-lazy");
+  await import("../domain/derive.js").finally(() => setFlagsFromString("--lazy"));
+}
+
 async function prepare(_program: Command, command: Command): Promise<void> {
-  // zod compiles a parser for each schema, which the data of one listing does not repay. It reads this as it loads.
-  if (command.name() === "analyze" && command.args.length === 1)
-    Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
   await loadDotEnv();
+  if (command.name() === "analyze" && command.args.length === 1) await loadForOneListing();
   if (!STORELESS.includes(command.name())) tellOfDatabaseUrl();
   const files = command.opts<Flags>();
   writesReports = Boolean(files.html || files.markdown);
