@@ -3,8 +3,13 @@
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
 
+/** Days already written out, by their number: every history and statement names the same few thousand. */
+const calendar = new Map<number, string>();
+
 export function dayOf(time: Date | number): string {
-  return new Date(time).toISOString().slice(0, 10);
+  const day = Math.floor(Math.trunc(Number(time)) / DAY_MS);
+  if (!calendar.has(day)) calendar.set(day, new Date(time).toISOString().slice(0, 10));
+  return calendar.get(day) as string;
 }
 
 /** For a sort, earliest first. `localeCompare` would load the rules of a language for it. */

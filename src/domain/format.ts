@@ -6,13 +6,20 @@ const SCALES = [
   [1e6, "million"],
 ] as const;
 
+/** A size as a whole number of its last decimal place. */
+function inUnitsOf(size: number, decimals: number): number {
+  const product = size * 10 ** decimals;
+  if (product < 1e9 && Math.abs((product % 1) - 0.5) > 1e-3) return Math.round(product);
+  // Near a half, shifting the point in the text rounds 1.005 up, as a reader would, where multiplying would not.
+  const [digits, exponent] = size.toExponential().split("e");
+  return Math.round(Number(`${digits}e${Number(exponent) + decimals}`));
+}
+
 /** Grouped by thousands, with at most this many decimals and no trailing zeros. `Intl` takes 20 ms to start. */
 export function formatNumber(value: number, decimals = 2): string {
   if (!(Math.abs(value) < 1e21)) return String(value);
-  // Shifting the point in the text rounds 1.005 up, as a reader would, where multiplying would not.
-  const [digits, exponent] = Math.abs(value).toExponential().split("e");
-  const scaled = BigInt(Math.round(Number(`${digits}e${Number(exponent) + decimals}`)));
-  const text = String(scaled).padStart(decimals + 1, "0");
+  const scaled = inUnitsOf(Math.abs(value), decimals);
+  const text = String(BigInt(scaled)).padStart(decimals + 1, "0");
   const whole = text.slice(0, text.length - decimals).replace(/\B(?=(\d{3})+$)/g, ",");
   const fraction = text.slice(text.length - decimals).replace(/0+$/, "");
   return `${value < 0 && scaled ? "-" : ""}${whole}${fraction && `.${fraction}`}`;

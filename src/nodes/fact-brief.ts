@@ -5,6 +5,17 @@ import { plainText } from "../domain/text.js";
 import { isOutside, repeatsOutsideText } from "./outside-text.js";
 import { quote } from "./say.js";
 
+/** Every seat of a run is shown parts of the same facts. */
+const areas = new WeakMap<Facts, Map<string, string[]>>();
+
+function idsIn(facts: Facts, area: string): string[] {
+  const known = areas.get(facts) ?? new Map<string, string[]>();
+  const prefix = `${area}.`;
+  const ids = known.get(area) ?? Object.keys(facts).filter((id) => id.startsWith(prefix));
+  areas.set(facts, known.set(area, ids));
+  return ids;
+}
+
 /** The text that one seat is shown, and an account of what is in it for the audit. */
 export class FactBrief {
   /** The facts whose ids it shows. */
@@ -51,8 +62,7 @@ export class FactBrief {
   /** One line for each fact of these topics that is not already listed. */
   linesOf(topics: readonly string[]): string[] {
     const facts = this.known;
-    const idsOf = (topic: string): string[] =>
-      topic.includes(".") ? [topic] : Object.keys(facts).filter((id) => id.startsWith(`${topic}.`));
+    const idsOf = (topic: string): string[] => (topic.includes(".") ? [topic] : idsIn(facts, topic));
     return topics.flatMap((topic) =>
       idsOf(topic).flatMap((id) => {
         const fact = facts[id];

@@ -18,12 +18,17 @@ function piecesOf({ value }: Fact): string[] {
   return pieces;
 }
 
+/** Every seat of a run has the same facts. */
+const cut = new WeakMap<Facts, string[]>();
+
 /** Gives a test of whether a claim cites a headline, post or filing, or copies from one that it does not cite. */
 export function repeatsOutsideText(facts: Facts): (claim: Claim) => boolean {
-  let pieces: string[] | undefined;
   return ({ text, evidence }) => {
     if (evidence.some((id) => facts[id]?.unit === "excerpt" || areaOf(id) === "reading")) return true;
-    pieces ??= Object.values(facts).flatMap((fact) => (fact.unit === "excerpt" ? piecesOf(fact) : []));
+    const pieces =
+      cut.get(facts) ??
+      Object.values(facts).flatMap((fact) => (fact.unit === "excerpt" ? piecesOf(fact) : []));
+    cut.set(facts, pieces);
     const letters = lettersOf(text);
     return pieces.some((piece) => letters.includes(piece));
   };

@@ -54,13 +54,7 @@ const replySchema = z.object({ chart: z.object({ result: z.array(chartSchema).mi
 type Packed = Omit<PriceHistory, "bars"> & { numbers: number[]; freshForMs: number };
 const BAR_LENGTH = 6;
 
-/** Days already written out, which all histories share. */
-const calendar = new Map<number, string>();
-
-function nameOfDay(day: number): string {
-  if (!calendar.has(day)) calendar.set(day, dayOf(day * DAY_S * 1000));
-  return calendar.get(day) as string;
-}
+const nameOfDay = (day: number): string => dayOf(day * DAY_S * 1000);
 
 const positive = (value: unknown): number | undefined =>
   typeof value === "number" && value > 0 ? value : undefined;
