@@ -73,6 +73,16 @@ describe("by rules", () => {
     expect(renderMarkdown(bookPage(book))).toMatch(/AAA-2024-03-01.*Entered.*7\.21%.*7\.21%/);
   });
 
+  it("holds no longer for a holiday than the day that the gate checked for results", async () => {
+    const whole = listing(JUMP);
+    const { run } = await swingOn({
+      AAA: { ...whole, bars: whole.bars.filter(({ date }) => date !== DAYS[4]) },
+    });
+    const { orders, ideas } = await run(0);
+    expect([orders[0].until, ideas[0].steps[0].text]).toEqual([DAYS[9], "For up to 9 sessions."]);
+    expect((await run(11)).movements.at(-1)).toMatchObject({ date: DAYS[9], cause: "horizon" });
+  });
+
   it("does not follow a gap past its limit, then or later", async () => {
     const { run, show } = await swingOn({ AAA: listing(JUMP, [107, 107.5, 106, 106.5], still(104)) });
     for (const day of [0, 3]) await run(day);
