@@ -64,7 +64,8 @@ async function analyzeSeveral(
   });
 }
 
-async function analyze(args: readonly string[], flags: Flags, fixed: CouncilOptions): Promise<void> {
+/** `fixed` are options that no flag or setting changes. */
+export async function analyze(args: readonly string[], flags: Flags, fixed: CouncilOptions): Promise<void> {
   const tickers = await tickersFrom(args, flags);
   const several = tickers.length > 1;
   if (flags.html || flags.markdown) {
