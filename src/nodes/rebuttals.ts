@@ -67,7 +67,7 @@ function bearRetorts({ value, say }: Voice): Retort[] {
     {
       to: new RegExp(`^valuation\\.|${PRICE.source}`),
       answers: [
-        shrinking && say("It is cheap for a reason: profit has shrunk {+fundamentals.profitTrend} a year."),
+        shrinking && say("That may not last: profit has shrunk {+fundamentals.profitTrend} a year."),
         cuts,
       ],
     },

@@ -106,6 +106,8 @@ export const trader: Seat<"trader"> = {
       timing: waiting ? "after results" : "now",
     } as const;
     const plan = planTrade(dossier, mandate, choices);
+    const distance = plan ? (plan.entry - plan.stop) / atr : 0;
+    const drawnIn = distance < stopAtrs - 0.1;
     const reasons = first(
       2,
       waiting && say("Results on {news.nextResults} are too near to buy ahead of them."),
@@ -114,7 +116,7 @@ export const trader: Seat<"trader"> = {
         : say("A limit at the close, {levels.close}, caps the price paid."),
       plan !== null &&
         say(
-          `A day's usual range is {market.atr14}, and the stop goes ${formatNumber((plan.entry - plan.stop) / atr, 1)} times that below the entry.`,
+          `A day's usual range is {market.atr14}, and the stop ${drawnIn ? "is drawn in to" : "goes"} ${formatNumber(distance, 1)} times that below the entry${drawnIn ? ", to match the highest target allowed" : ""}.`,
         ),
     );
     return {

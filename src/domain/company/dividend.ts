@@ -52,7 +52,7 @@ function readingsOf({ subject, current, shares, rates }: Financials): Record<"ra
   const paid = latest(current, "dividendsPaid");
   return {
     rate: known({
-      value: isSound ? stated : Number.NaN,
+      value: isSound ? (vendor?.dividendPerShare ?? stated) : Number.NaN,
       period: today,
       by: `at ${sourceName(source)}'s yearly rate`,
     }),

@@ -42,6 +42,8 @@ function vendorEquity(vendor: Metrics, shares: Shares | undefined): number | und
   const byReturn = totals.netIncome && ratios.roe && totals.netIncome / ratios.roe;
   const implied = byDebt || byReturn;
   if (implied && !agree(equity, implied, 1.8)) return undefined;
+  // A book value a share from before an issue, times the count after it, is no one's equity.
+  if (byDebt && byDebt > 0 && equity > byDebt * 1.25) return undefined;
   // The equity behind D/E includes minorities, so the shareholders' part is no more than that.
   return byDebt && byDebt > 0 && equity > byDebt * 1.03 ? byDebt : equity;
 }

@@ -87,9 +87,15 @@ type Tests = (company: CompanyFigures, limits: Limits) => Record<Flag["severity"
 const leverageOf = ({ financials }: CompanyFigures, limits: Limits): Limits["leverage"] =>
   isCapitalIntensive(financials.subject.profile) ? limits.capitalIntensiveLeverage : limits.leverage;
 
-function expansion({ facts }: CompanyFigures, limits: Limits): Check {
-  const named = testOf("assetGrowth", "The year's change in assets", "Fast asset growth");
-  return checkLimit(facts, named, "max", limits.warnAssetGrowth);
+/** "The year's change in assets", with the year where it is not the latest. */
+function changeIn(what: string, { facts }: CompanyFigures, name: string): string {
+  const fact = facts[`fundamentals.${name}`];
+  return fact?.dated ? `The change in ${what} in the year to ${fact.asOf}` : `The year's change in ${what}`;
+}
+
+function expansion(company: CompanyFigures, limits: Limits): Check {
+  const named = testOf("assetGrowth", changeIn("assets", company, "assetGrowth"), "Fast asset growth");
+  return checkLimit(company.facts, named, "max", limits.warnAssetGrowth);
 }
 
 const trading: Tests = (company, limits) => ({
@@ -176,7 +182,12 @@ export function flagChecksOf(company: CompanyFigures, limits: Limits): Flag[] {
   const graded = (severity: Flag["severity"], checks: Check[]): Flag[] =>
     checks.map((check) => citing(facts, { ...dated(company, check), severity }));
   const { critical, warning } = TESTS[financials.kind](company, limits);
-  const dilution = testOf("shareGrowth", "The year's change in the share count", "Fast dilution", "dilution");
+  const dilution = testOf(
+    "shareGrowth",
+    changeIn("the share count", company, "shareGrowth"),
+    "Fast dilution",
+    "dilution",
+  );
   const raised = critical.filter(({ status }) => status === "fail").map(({ id }) => id);
   return [
     ...admitted(company, "goingConcern", "Going-concern doubt", "critical"),

@@ -38,6 +38,18 @@ const UNDERLYING_EPS: Formula = {
     bearsOut(before, after, change(before, after, "netIncome") / change(before, after, "dilutedEps")),
 };
 
+const countOf = ({ dilutedShares, sharesOutstanding }: Lines): number =>
+  dilutedShares ?? sharesOutstanding ?? Number.NaN;
+
+/** For a year with no EPS. Its closing count stands in for its average, if that is not given either. */
+const BY_COUNT: Formula = {
+  lines: ["underlyingIncome"],
+  of: (figures) => (figures.underlyingIncome ?? Number.NaN) / countOf(figures),
+  fits: (before, after) =>
+    countOf(before) * countOf(after) > 0 &&
+    (!after.dilutedShares || bearsOut(before, after, countOf(after) / countOf(before))),
+};
+
 /** Last year's growth says nothing about this year's, so it never stands in for it. */
 const MAX_LAG_DAYS = 300;
 
@@ -50,13 +62,9 @@ function compound(
 ): Measure | undefined {
   const [from, to] = [of(before.figures), of(period.figures)];
   const restated = lines.includes("underlyingIncome") && (before.oneOffs ?? period.oneOffs);
-  // Filed EPS is on a year's average shares, and so differs where they were issued or bought back.
-  const { sharesOutstanding = 0, dilutedShares = sharesOutstanding } = before.figures;
-  const closing = lines.includes("sharesOutstanding") && lines.includes("underlyingIncome");
-  const moved = [dilutedShares, period.figures.sharesOutstanding ?? 0].some(
-    (count) => !agree(count, sharesOutstanding, 1.01),
-  );
-  const basis = closing && moved && "on year-end shares";
+  const estimated = lines === BY_COUNT.lines && !period.figures.dilutedShares;
+  const moved = !agree(change(before.figures, period.figures, "sharesOutstanding"), 1, 1.01);
+  const basis = estimated && moved && "on year-end shares";
   const note = [restated && WITHOUT_GAINS, basis].filter(Boolean).join(", ") || undefined;
   return from > 0 && to > 0 ? { value: (to / from) ** (1 / years) - 1, period, note } : undefined;
 }
@@ -140,7 +148,7 @@ export function readGrowth(financials: Financials): Measures {
   const sells = !insuresLives(financials);
   return {
     revenueGrowth: sells ? yearOnYear(financials, [line("revenue")], "revenueGrowth") : undefined,
-    epsGrowth: yearOnYear(financials, [UNDERLYING_EPS, ...perShare("underlyingIncome")], "epsGrowth"),
+    epsGrowth: yearOnYear(financials, [UNDERLYING_EPS, BY_COUNT], "epsGrowth"),
     dividendGrowth: yearOnYear(financials, perShare("dividendsPaid")),
     shareGrowth: yearOnYear(financials, [line("sharesOutstanding"), line("dilutedShares")]),
     bookGrowth: yearOnYear(financials, perShare("equity").reverse()),

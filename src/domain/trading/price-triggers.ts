@@ -73,7 +73,9 @@ export function trend(dossier: Dossier, way: "up" | "down"): Claim[] {
   if (!close || !crossed || (trendOf(facts) === "up") === (way === "up")) return [];
   const { days } = crossed;
   const level =
-    way === "up" ? roundToTick(crossed.level * (1 + NEAR_AVERAGE), instrument, "up") : crossed.level;
+    way === "up"
+      ? roundToTick(crossed.level * (1 + NEAR_AVERAGE), instrument, "up")
+      : roundToTick(crossed.level, instrument, "down");
   if (level > close !== (way === "up")) return [];
   const [price, distance] = [
     formatMoney(level, instrument.currency),

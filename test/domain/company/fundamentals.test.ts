@@ -482,13 +482,18 @@ it("sets the P/E at the mean margin on the count of shares behind the filed EPS"
   expect(value("midCyclePe")).toBeCloseTo((2 * 10) / 1.08, 3);
 });
 
-it("says when growth a share is on year-end shares that are not the average", () => {
-  const caveatWith = (dilutedShares) =>
+describe("growth in earnings a share", () => {
+  const growth = (before, after) =>
     assess({
-      statements: [
-        year("2023-12-31", { netIncome: 80, dilutedShares }),
-        year("2024-12-31", { dilutedShares: undefined }),
-      ],
-    }).facts["fundamentals.epsGrowth"].caveat;
-  expect([caveatWith(90), caveatWith(100)]).toEqual(["on year-end shares", undefined]);
+      statements: [year("2023-12-31", { netIncome: 80, ...before }), year("2024-12-31", after)],
+    }).facts["fundamentals.epsGrowth"];
+
+  it("is against the year before's average shares, when this year has only a closing count", () => {
+    // From 80 / 80 to 100 / 100, though the profit rose by a quarter.
+    expect(growth({ dilutedShares: 80 }, { dilutedShares: undefined }).value).toBe(0);
+    expect(growth({}, { dilutedShares: undefined, sharesOutstanding: 125 })).toMatchObject({
+      value: 0,
+      caveat: "on year-end shares",
+    });
+  });
 });

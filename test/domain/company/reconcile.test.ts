@@ -44,12 +44,12 @@ describe("statements that contradict other figures", () => {
     ]);
   });
 
-  it("take growth from the profit, when last year's EPS does not fit it and the shares", () => {
+  it("give no growth a share, when last year's EPS may be an error or from before an issue", () => {
     const statements = [
       year("2024-12-31", { dilutedEps: 1 }),
       year("2023-12-31", { netIncome: 80, dilutedShares: 80, dilutedEps: 1 }),
     ];
-    expect(assess({ statements }).value("epsGrowth")).toBe(0.25);
+    expect(assess({ statements }).value("epsGrowth")).toBeUndefined();
   });
 
   it("score nothing on more equity than assets", () => {

@@ -87,6 +87,7 @@ function onBook({ equity, now, years }: Business, assumed: Assumptions, terms: V
       };
     }),
     netCash: 0,
+    caveats: { return: "at first, then nearer its cost" },
     onEquity: (earned) =>
       now.returnOnEquity ? (earned * now.earnings) / equity / now.returnOnEquity : earned,
     worth: ({ growth = 0, return: earned = 0 }) =>
@@ -96,9 +97,9 @@ function onBook({ equity, now, years }: Business, assumed: Assumptions, terms: V
 
 /** Assets that earn less than they cost are worth more than their earnings: such returns recover, or the assets are sold. */
 function onIdleAssets(business: Business, assumed: Assumptions, terms: ValuationPolicy): Model | undefined {
-  const { equity, goodwill, now, years, netInvestments: netCash } = business;
+  const { equity, goodwill, years, netInvestments: netCash } = business;
   const book = equity - goodwill - netCash;
-  const earnings = mean([now, ...years].map((year) => year.earnings)) ?? 0;
+  const earnings = mean(years.map((year) => year.earnings)) ?? 0;
   const profit = Math.max(earnings - incomeOn(netCash, assumed, terms), 0);
   const normal = profit / book;
   if (book <= 0 || normal >= assumed.costOfEquity) return undefined;
@@ -106,7 +107,9 @@ function onIdleAssets(business: Business, assumed: Assumptions, terms: Valuation
     name: "return on book value",
     ...cases((lean) => ({ return: normal + lean * terms.returnSpread.min })),
     netCash,
-    caveats: { return: "from its mean profit, on today's equity" },
+    caveats: {
+      return: `at first ${profit ? "its mean profit" : "what its cash alone would earn"} on today's equity, then nearer its cost`,
+    },
     onEquity: (earned) => (earned * book + incomeOn(netCash, assumed, terms)) / equity,
     worth: ({ return: earned = 0 }) =>
       netCash + book * bookMultiple({ normal, shift: earned - normal, growth: 0 }, assumed),

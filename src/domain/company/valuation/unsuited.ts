@@ -40,7 +40,8 @@ export function whyUnsuited(
   if (lends(kind) && /conglomerate/i.test(industry))
     return "a financial conglomerate is worth the sum of its parts, which its statements do not show";
   const trend = (now.revenue / (years.at(-1) ?? now).revenue) ** (1 / (years.length - 1)) - 1;
-  if (!owner && trend > terms.maxGrowth && (now.returnOnEquity ?? 1) < costOfEquity / 2)
+  const unproven = years.every(({ returnOnEquity = 0 }) => returnOnEquity < costOfEquity);
+  if (!owner && trend > terms.maxGrowth && (now.returnOnEquity ?? 1) < costOfEquity / 2 && unproven)
     return "it grows fast and earns little as yet, so its statements do not show the profit that it will settle at";
   if (onBook) return undefined;
   if (now.earnings > now.revenue)
