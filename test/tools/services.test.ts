@@ -52,6 +52,31 @@ it("Yahoo gives a profile in the EU, past the consent host and a page with 34 KB
   expect(await asking(yahoo())("profile")).toMatchObject({ value: { name: "Acme" } });
 });
 
+it("Yahoo gives a profile past the consent form, with a new cookie when the old one is refused", async () => {
+  const to = (location, cookie = "B=1") =>
+    new Response(null, {
+      status: 302,
+      headers: { location, "set-cookie": `${cookie}; Domain=.yahoo.com; Path=/` },
+    });
+  const fetch = async (address, { method, body, headers }) => {
+    const { hostname, pathname, search } = new URL(address);
+    if (hostname === "finance.yahoo.com")
+      return search ? new Response("") : to("https://guce.yahoo.com/consent");
+    if (pathname === "/consent") return to("https://consent.yahoo.com/v2/collectConsent");
+    if (method === "POST")
+      return to("https://guce.yahoo.com/copyConsent", `FORM=${body.includes("token=t")}`);
+    if (pathname.endsWith("collectConsent"))
+      return new Response('<input type="hidden" name="token" value="t">');
+    if (pathname === "/copyConsent") return to("https://finance.yahoo.com/quote/AAPL?guccounter=1");
+    if (!headers.cookie.includes("FORM=true")) return new Response("", { status: 401 });
+    const result = [{ price: { longName: "Acme" } }];
+    return pathname.endsWith("getcrumb")
+      ? new Response("crumb")
+      : Response.json({ quoteSummary: { result } });
+  };
+  expect(await asking(yahoo(), fetch)("profile")).toMatchObject({ value: { name: "Acme" } });
+});
+
 it("the SEC gets time for a company's facts, but not when it is silent altogether", async () => {
   await fakeClock();
   const slow = async (url) =>

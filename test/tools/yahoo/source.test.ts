@@ -258,6 +258,24 @@ describe("the summary", () => {
     expect((await data.snapshot("KEST.L", request)).profile.name).toBe("Kestrel Foods plc");
   });
 
+  it("comes after one handshake, which outlasts the run that began it", async () => {
+    const [stopping, handshake] = [new AbortController(), []];
+    const { data, count } = market({
+      getcrumb: () => new Promise((resolve) => handshake.push(resolve)),
+      quoteSummary: (url) =>
+        url.searchParams.get("crumb") === "shared"
+          ? Response.json({ quoteSummary: { result: [summary()] } })
+          : new Response("", { status: 401 }),
+    });
+    const first = data.holdings(["OTHER.L"], [], { signal: stopping.signal }).catch(({ code }) => code);
+    const second = data.snapshot("KEST.L", request);
+    await vi.waitUntil(() => handshake.length);
+    stopping.abort();
+    expect(await first).toBe("ABORTED");
+    handshake[0](new Response("shared"));
+    expect([(await second).profile.name, count("getcrumb")]).toEqual(["Kestrel Foods plc", 1]);
+  });
+
   it("is one named gap when Yahoo sends a web page", async () => {
     const { gaps } = await market({ "quoteSummary/KEST.L": () => new Response("<html>Sorry") }).data.snapshot(
       "KEST.L",
@@ -299,7 +317,8 @@ describe("a run ends", () => {
   });
 });
 
-it("takes the option chain nearest to a month out", async () => {
+it("takes the option chain nearest to a month out, and prints nothing of an odd one", async () => {
+  const printed = vi.spyOn(console, "log");
   const expirationDates = ["2025-03-21", "2025-04-17", "2025-06-20"].map(seconds);
   const chain = (url) => {
     const options = [
@@ -318,6 +337,7 @@ it("takes the option chain nearest to a month out", async () => {
     extras: ["options"],
   });
   expect(options).toEqual({ source: "yahoo", expiry: "2025-04-17", calls: [{ strike: 2.5 }], puts: [] });
+  expect(printed).not.toHaveBeenCalled();
 });
 
 it("finds listings by name, and skips what is not one", async () => {
@@ -341,7 +361,7 @@ it("pages through a screener, and lists the screeners for a wrong name", async (
   await expect(data.screener("best", 5)).rejects.toThrow("undervalued_large_caps");
 });
 
-it("reads last month's shares short as a count, which the library would take for a date", async () => {
+it("reads last month's shares short as a count, not a date", async () => {
   vi.setSystemTime("2025-03-14T12:00Z");
   const defaultKeyStatistics = { sharesShort: 120_000_000, sharesShortPriorMonth: 150_000_000 };
   const result = [{ ...summary(), defaultKeyStatistics }];
