@@ -185,9 +185,10 @@ describe("a chart", () => {
 });
 
 it("shows a command in backticks as code, except in a terminal", () => {
-  const text = "Halted until `book resume main`. A lone ` and `<b>` stay.";
+  const text = "Halted until `book resume main`. A lone ` and `<b>` stay, as does a `word`.";
   const document = { ...saying(text), notices: [text] };
-  const drawn = "Halted until <code>book resume main</code>. A lone ` and `&lt;b&gt;` stay.";
+  const drawn =
+    "Halted until <code>book resume main</code>. A lone ` and `&lt;b&gt;` stay, as does a `word`.";
   expect(renderHtml(document).split(drawn)).toHaveLength(3);
   expect(renderMarkdown(document)).toContain("until `book resume main`. A lone &#96; and &#96;&lt;b");
   expect(renderText(document)).toContain(text);

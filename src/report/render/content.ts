@@ -27,7 +27,7 @@ export function spansOf(cell: Cell): Span[] {
 export const wordsOf = (cell: Cell): string => spansOf(cell).reduce((line, span) => line + span.text, "");
 
 /** A command that a sentence quotes in backticks, for a terminal's sake. Split by this, every second part is one. */
-export const QUOTED_COMMAND = /`(\w[\w .-]*)`/;
+export const QUOTED_COMMAND = /`([a-z-]+ [\w .-]+)`/;
 
 export function titleOf(column: Column): string {
   return typeof column === "string" ? column : column.title;
