@@ -44,7 +44,7 @@ export interface Tradable {
   costs: { buy: number; sell: number };
   /** Its source is down, so the sessions that it lacks may yet come. */
   isUnread?: boolean;
-  /** By date. */
+  /** By date, oldest first. */
   bars: ReadonlyMap<string, TradedBar>;
   /** Units of the account's currency for one of the listing's, at the last rate known on a day. */
   rateOn(day: string): number | undefined;
@@ -161,8 +161,11 @@ export function step<Order extends PendingOrder>(
     const price = isOpen ? fillPrice(order, bar) : undefined;
     if (bar && price !== undefined) return [{ order, bar, price }];
     const waited = (order.waited ?? 0) + (isOpen ? 1 : 0);
+    const listing = listings.get(order.symbol);
+    const [firstSession = date] = listing?.bars.keys() ?? [];
     const isOld = order.side === "buy" && daysBetween(order.after || date, date) > ORDER_DAYS;
-    if (waited < (order.sessions ?? ORDER_SESSIONS) && (!isOld || listings.get(order.symbol)?.isUnread))
+    const mayYetTrade = listing?.isUnread || firstSession > date;
+    if (waited < (order.sessions ?? ORDER_SESSIONS) && (!isOld || mayYetTrade))
       waiting.push({ ...order, waited });
     return [];
   });

@@ -297,6 +297,14 @@ describe("a rules-only backtest", { timeout: 60_000 }, () => {
     expect(first.warnings).toEqual([]);
   });
 
+  it("has buy and hold take a company that lists months later at its first open", async () => {
+    const bars = wander(5, { from: "2023-06-15" });
+    const result = await backtest(councilOn({ ...aWorld(), NEW: historyOf(bars) }), ["NEW"], YEAR);
+    const last = bars.findLast(({ date }) => date <= YEAR.to);
+    const held = ((100_000 / 1.0025) * last.close) / bars[0].open;
+    expect(strategy(result, "buyAndHold").finalValue / held).toBeCloseTo(1, 2);
+  });
+
   it("counts and names what had no prices, statements or exchange rate", async () => {
     const { "GBPUSD=X": _, ...world } = {
       ...aWorld(),
