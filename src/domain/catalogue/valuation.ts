@@ -38,6 +38,13 @@ export const VALUATION = {
     "Underlying, on the book or on what is reinvested, before it fades",
   ],
   "valuation.bullReturn": ["Return on equity, bull case", "fraction", "The base case's, plus the spread"],
+  "valuation.bearLasting": ["Lasting return, bear case", "fraction", "The base case's, less the spread"],
+  "valuation.lasting": [
+    "Lasting return, base case",
+    "fraction",
+    "On the year's average equity, after the fade",
+  ],
+  "valuation.bullLasting": ["Lasting return, bull case", "fraction", "The base case's, plus the spread"],
   "valuation.bearDiscount": ["Discount to book value, bear case", "fraction", "The policy's"],
   "valuation.discount": ["Discount to book value, base case", "fraction", "The policy's"],
   "valuation.bullDiscount": ["Discount to book value, bull case", "fraction", "The policy's"],

@@ -59,7 +59,13 @@ function readPeer(peer: Peer, { asOf, rates }: Snapshot, policy: Policy["stateme
     minorUnits: true,
     rates,
     statements: [],
-    metrics: [metrics],
+    // Its P/E is on its EPS, as the company's own is.
+    metrics: [
+      {
+        ...metrics,
+        totals: { ...totals, dilutedEps: metrics.currency === currency ? metrics.eps : undefined },
+      },
+    ],
   };
   const financials = financialsOf({ ...subject, profile: { industry } }, policy);
   return { peer, kind: financials.kind, measures: readFundamentals(financials).measures };

@@ -15,6 +15,7 @@ const ASSUMPTIONS = Object.entries({
   "early growth": ["bearGrowth", "growth", "bullGrowth"],
   "net margin": ["bearMargin", "margin", "bullMargin"],
   "return on equity": ["bearReturn", "return", "bullReturn"],
+  "lasting return": ["bearLasting", "lasting", "bullLasting"],
   "discount to book value": ["bearDiscount", "discount", "bullDiscount"],
 }).map(([name, ids]) => ({ name, ids: ids.map((id) => `valuation.${id}`) }));
 

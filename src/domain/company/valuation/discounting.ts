@@ -30,10 +30,12 @@ function presentValue(
   return total + forEver / (1 + costOfEquity) ** years;
 }
 
+/** What today's return has come to at the end of the fade. */
+export const lastingReturn = ({ costOfEquity, lastingExcessReturn }: Outlook, today: number): number =>
+  between(costOfEquity, today, lastingExcessReturn);
+
 function fadedReturn(outlook: Outlook, today: number, year: number): number {
-  const { costOfEquity, lastingExcessReturn, growthYears, fadeYears } = outlook;
-  const lasting = between(costOfEquity, today, lastingExcessReturn);
-  return between(today, lasting, year / (growthYears + fadeYears));
+  return between(today, lastingReturn(outlook, today), year / (outlook.growthYears + outlook.fadeYears));
 }
 
 interface Earnings {

@@ -2,10 +2,10 @@ import type { ValuationPolicy } from "../../policy/valuation.js";
 import { clamp, deviation, mean, median, sum } from "../../statistics.js";
 import { type Assumptions, lends } from "./assumptions.js";
 import type { Business, Year } from "./business.js";
-import { bookMultiple, earningsValue } from "./discounting.js";
+import { bookMultiple, earningsValue, lastingReturn } from "./discounting.js";
 
 /** What one case assumes. A model gives only the assumptions that it uses. */
-export type Scenario = Partial<Record<"growth" | "margin" | "return" | "discount", number>>;
+export type Scenario = Partial<Record<"growth" | "margin" | "return" | "lasting" | "discount", number>>;
 
 export interface Model {
   name: string;
@@ -83,11 +83,12 @@ function onBook({ equity, now, years }: Business, assumed: Assumptions, terms: V
       // Its capital grows no faster than by keeping all its profit.
       return {
         return: earned,
+        lasting: lastingReturn(assumed, normal) + earned - normal,
         growth: Math.min(assumed.growth + lean * terms.scenarioSpread, earned),
       };
     }),
     netCash: 0,
-    caveats: { return: "at first, then nearer its cost" },
+    caveats: { return: "at first, on closing equity", lasting: "on average equity" },
     onEquity: (earned) =>
       now.returnOnEquity ? (earned * now.earnings) / equity / now.returnOnEquity : earned,
     worth: ({ growth = 0, return: earned = 0 }) =>
@@ -108,7 +109,7 @@ function onIdleAssets(business: Business, assumed: Assumptions, terms: Valuation
     ...cases((lean) => ({ return: normal + lean * terms.returnSpread.min })),
     netCash,
     caveats: {
-      return: `at first ${profit ? "its mean profit" : "what its cash alone would earn"} on today's equity, then nearer its cost`,
+      return: `at first ${profit ? "its mean profit" : "what its cash alone would earn"} on today's equity, and higher later`,
     },
     onEquity: (earned) => (earned * book + incomeOn(netCash, assumed, terms)) / equity,
     worth: ({ return: earned = 0 }) =>

@@ -19,6 +19,7 @@ const ASSUMPTIONS = [
   ["growth", "Growth"],
   ["margin", "Margin"],
   ["return", "Return"],
+  ["lasting", "Lasting"],
   ["discount", "Discount"],
 ] as const;
 

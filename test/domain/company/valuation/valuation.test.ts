@@ -127,6 +127,12 @@ describe("other models", () => {
     expect(growing.get("value")).toBeCloseTo((5 * (0.2 - 0.03)) / (0.1 - 0.03), 6);
   });
 
+  it("states the return that each of a bank's cases keeps for ever", () => {
+    // Half of the way from 20% to a cost of 10%, and two points either side.
+    const { get } = valued({}, BANK, terms({ lastingExcessReturn: 0.5 }));
+    expect(["bearLasting", "lasting", "bullLasting"].map(get)).toEqual([0.13, 0.15, 0.17]);
+  });
+
   it("puts a bank that earns half its cost at half its book, however it grows", () => {
     expect(valued({ netIncome: 25 }, BANK, terms({ growth: 0.05 })).range).toEqual([1.5, 2.5, 3.5]);
   });
