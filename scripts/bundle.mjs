@@ -26,6 +26,12 @@ export const REPLACED = [
       ),
   },
   {
+    // OpenAI's SDK is most of what its model takes to load, and src/models/openai.ts makes the requests itself.
+    filter: /node_modules.openai.client\.mjs$/,
+    contents: () =>
+      'export class OpenAI { constructor() { throw new Error("OpenAI\'s SDK is not bundled."); } }',
+  },
+  {
     // The list of every public suffix takes 30 ms to load, for a cookie jar that only meets the hosts of yahoo.com.
     filter: /tldts.dist.cjs.index\.js$/,
     contents: () => String.raw`exports.getDomain = (host) => /[^.]+\.[^.]+$/.exec(host)?.[0] ?? null;`,
