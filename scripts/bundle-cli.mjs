@@ -63,6 +63,10 @@ const { output } = await rolldown({
   cwd: root,
   input: "src/cli/main.ts",
   platform: "node",
+  // These do nothing as they load, and do not say so.
+  treeshake: {
+    moduleSideEffects: [{ test: /node_modules.(openai|@langchain.openai)[\\/]/, sideEffects: false }],
+  },
   transform: { target: "node20.19" },
   // jsonc-parser's `main` loads its parts in a way that no bundler can follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
