@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
@@ -8,6 +8,7 @@ import { analysisSchema } from "../../src/domain/record/upgrade.js";
 import { ENGINE_VERSION, RELEASES } from "../../src/domain/version.js";
 import { score } from "../../src/evaluation/score/score.js";
 import { verify } from "../../src/evaluation/verify.js";
+import { showBook } from "../../src/index.js";
 import { exportStore } from "../../src/memory/export.js";
 import { importStore } from "../../src/memory/import.js";
 import { createMemory } from "../../src/memory/recall/memory.js";
@@ -130,4 +131,37 @@ describe.each(releases)("what %s stored", (release) => {
     expect(facts.map(({ id }) => id)).toContain("market.close");
     expect(settings).toContainEqual(expect.objectContaining({ id: "review", from: null, to: "reject" }));
   });
+});
+
+const withBooks = releases.filter((release) => existsSync(join(released, release, "books.db")));
+
+describe.each(withBooks)("the book and the customer that %s stored", (release) => {
+  const file = (name) => join(released, release, name);
+  function copied() {
+    const path = scratchFile();
+    copyFileSync(file("books.db"), path);
+    return storeWith([], path);
+  }
+  async function imported(location) {
+    const store = await storeWith([], location);
+    await importStore(store, [gunzipSync(readFileSync(file("books.jsonl.gz"))).toString()]);
+    return store;
+  }
+
+  for (const [name, open, skip] of [
+    ["as a SQLite file", copied, false],
+    ["as an export, into SQLite", () => imported(":memory:"), false],
+    ["as an export, into Postgres", async () => imported(await freshDatabase()), !postgresUrl],
+  ]) {
+    it.skipIf(skip)(`open whole ${name}`, async () => {
+      const store = await open();
+      const book = JSON.parse(readFileSync(file("book.json"), "utf8"));
+      expect(book.positions).toHaveLength(1);
+      expect(await showBook(store, "first")).toMatchObject(book);
+      expect(await verify(store)).toMatchObject({ ok: true, books: [{ differences: [] }] });
+      const theirs = await collect(store.scoped("a customer").analyses());
+      expect(theirs.map(({ schools }) => schools.length)).toEqual([6]);
+      expect(await store.scoped("another").history()).toEqual([]);
+    });
+  }
 });
