@@ -21,7 +21,7 @@ export const figuresSchema = z.object({
   interestIncome: amount,
   /** Before tax: disposals, write-offs and the like, as the source marks them. A gain is positive. */
   unusualItems: amount,
-  /** The part of `unusualItems` that some companies make every year: gains on securities, currencies and plant. */
+  /** The part of `unusualItems` that some companies make every year: gains on securities and currencies. */
   otherGains: amount,
   /** After tax, and within `netIncome`. */
   discontinuedIncome: amount,

@@ -61,7 +61,7 @@ function oddsLine(
   const upTo = (count: number): number => Math.round(100 * sum([target, stop, up, down].slice(0, count)));
   const part = (count: number): string => `${upTo(count) - upTo(count - 1)}%`;
   return [
-    `Odds by chance alone: target first ${part(1)}, stop first ${part(2)}, or after ${days} days up ${part(3)} and down ${part(4)}. `,
+    `Odds by chance alone: target first ${part(1)}, stop first ${part(2)}; neither in ${days} days, ${part(3)} with a gain and ${part(4)} with a loss. `,
     `That comes to ${formatPercent(expected)} ± ${formatPercent(margin)} after costs, before any edge that the council may have. `,
     {
       text: `No forecast: these levels on its own past prices, less their drift of ${share(drift)} a year. `,

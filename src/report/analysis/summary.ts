@@ -9,7 +9,7 @@ import type { Said } from "./said.js";
 import { STATUSES } from "./wording.js";
 
 /** A gap in these areas says more about the verdict than one in the press does. */
-const CORE_AREAS = new Set(["market", "fundamentals", "portfolio"]);
+const AREA_WEIGHTS: Record<string, number> = { fundamentals: 1.5, market: 1, portfolio: 1 };
 
 export function overridesOf({ decision }: Analysis, said: Said): Text[] {
   const isCut = decision.order?.side === "buy" && decision.order.limitedBy !== "manager";
@@ -55,7 +55,7 @@ export function gapsOn({ gaps }: Analysis, wanted: string): string {
 /** The gaps that have not been said, the weightiest first, each with its remedy. */
 export function gapsOf({ gaps }: Analysis, said: Said): Omit<Gap, "remedy">[] {
   const weight = ({ serious, minor, topic }: Gap) =>
-    minor ? -1 : 2 * Number(serious) + Number(CORE_AREAS.has(areaOf(topic)));
+    minor ? -1 : 2 * Number(serious) + (AREA_WEIGHTS[areaOf(topic)] ?? 0);
   const ranked = gaps
     .filter(({ reason }) => !said.has(reason))
     .toSorted((a, b) => weight(b) - weight(a))
