@@ -42,6 +42,8 @@ function vendorEquity(vendor: Metrics, shares: Shares | undefined): number | und
   const byReturn = totals.netIncome && ratios.roe && totals.netIncome / ratios.roe;
   const implied = byDebt || byReturn;
   if (implied && !agree(equity, implied, 1.8)) return undefined;
+  // Its two ratios, where they agree, outvote its book value a share.
+  if (byDebt && byReturn && agree(byDebt, byReturn, 1.02) && byDebt > equity * 1.15) return byDebt;
   // A book value a share from before an issue, times the count after it, is no one's equity.
   if (byDebt && byDebt > 0 && equity > byDebt * 1.25) return undefined;
   // The equity behind D/E includes minorities, so the shareholders' part is no more than that.

@@ -109,24 +109,6 @@ function columnsOf(results: readonly unknown[]): Column[] {
   return [...columns.values()].sort((a, b) => compareDays(a.periodEnd, b.periodEnd));
 }
 
-/**
- * Yahoo's total of unusual items has a gain on plant in some years and not in others. Here a large one is always among
- * them, and never one that is small beside depreciation, which is only worn plant sold.
- */
-function unusualOf(
-  { unusualItems: total, depreciation = 0 }: Figures,
-  special: number,
-  plant: number,
-): Figures {
-  const isLarge = plant > depreciation / 2;
-  if (!total) return isLarge ? { unusualItems: plant } : {};
-  const otherGains = total - Math.max(special, plant);
-  return {
-    unusualItems: !isLarge && total >= plant * 0.9 ? Math.max(total - plant, 0) : total,
-    ...(otherGains > 0 && { otherGains }),
-  };
-}
-
 function statementOf({ span, periodEnd, points }: Column, sharesAsOf: string): Statement[] {
   const found = LINES.flatMap(([line, names]) => {
     const point = names
@@ -142,7 +124,11 @@ function statementOf({ span, periodEnd, points }: Column, sharesAsOf: string): S
     if (code === currency || COUNTS.has(line)) figures[line] = OUTFLOWS.has(line) ? Math.abs(value) : value;
   }
   const raw = (name: string): number => points.get(name)?.reportedValue.raw ?? 0;
-  Object.assign(figures, unusualOf(figures, raw(SPECIAL), Math.max(-raw(PLANT_SOLD), 0)));
+  // A gain on plant is among Yahoo's special items in some years, and left out of its total in others.
+  const plant = Math.max(-raw(PLANT_SOLD), 0);
+  if (!figures.unusualItems && plant) figures.unusualItems = plant;
+  const other = (figures.unusualItems ?? 0) - Math.max(raw(SPECIAL), plant);
+  if (other > 0) figures.otherGains = other;
   return [{ source, periodEnd, span, currency, sharesAsOf, figures }];
 }
 

@@ -274,6 +274,13 @@ describe("a bank", () => {
 describe("a vendor's figures", () => {
   const given = (rest) => assess({ statements: [], metrics: [vendor(rest)] });
 
+  it("give the equity that two of their ratios agree on, over their book value a share", () => {
+    const totals = { revenue: 800, debt: 100, netIncome: 50 };
+    const equity = (roe) =>
+      given({ bookValuePerShare: 4, totals, ratios: { debtToEquity: 0.2, roe } }).value("equity");
+    expect([equity(0.1), equity(0.125)]).toEqual([500, 400]);
+  });
+
   it("give no more equity than its own debt to equity implies", () => {
     const equity = (debtToEquity) =>
       given({ bookValuePerShare: 5.5, totals: { revenue: 800, debt: 100 }, ratios: { debtToEquity } }).value(

@@ -54,23 +54,15 @@ describe("Yahoo's statements", () => {
       const { unusualItems, otherGains } = parse({
         annualNetIncome: [point(100)],
         annualTotalUnusualItems: [point(total)],
-        annualReconciledDepreciation: [point(20)],
         annualSpecialIncomeCharges: [point(special)],
         annualGainLossOnSaleOfPPE: [point(plant)],
       })[0].figures;
       return [unusualItems, otherGains];
     };
-    expect([
-      items(40, 30, -30),
-      items(40, 0, -40),
-      items(0, 0, -25),
-      items(0, 0, -5),
-      items(5, 5, -5),
-    ]).toEqual([
+    expect([items(40, 30, -30), items(40, 0, -40), items(0, 0, -25), items(0, 0, 5)]).toEqual([
       [40, 10],
       [40, undefined],
       [25, undefined],
-      [0, undefined],
       [0, undefined],
     ]);
   });

@@ -83,6 +83,8 @@ export function businessOf(financials: Financials): Business | undefined {
       ? undefined
       : (latest(recent, "cash", "debt") ?? latest(recent, "cash"));
   const cash = balance ? balance.figures.cash - line("debt") : Number.NEGATIVE_INFINITY;
+  // A vendor's cash may hold the investments that the statements show apart, so the two come from one period.
+  const invested = balance && latest(recent, "cash", "investments")?.figures;
   const spent = latest(recent, "capitalSpending", "depreciation", "underlyingIncome")?.figures;
   const owned = equity > 0 ? equity / (equity + Math.max(line("minorities"), 0)) : 1;
   // Cash beyond the equity is owed to someone, as customers' advances are.
@@ -103,6 +105,8 @@ export function businessOf(financials: Financials): Business | undefined {
     depreciation: line("depreciation"),
     building: spent && spent.capitalSpending / (Math.max(spent.underlyingIncome, 0) + spent.depreciation),
     netCash: own(cash),
-    netInvestments: own(cash + line("investments")),
+    netInvestments: own(
+      Math.max(cash, invested ? invested.cash + invested.investments - line("debt") : cash),
+    ),
   };
 }
