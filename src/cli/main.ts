@@ -27,7 +27,11 @@ outliveClosedPipes(() => writesReports);
 async function loadForOneListing(): Promise<void> {
   // zod would compile a parser for each schema. It reads this as it loads.
   Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
-  await import("./with-store.js");
+  // Node's `fetch` is loaded before any flag changes.
+  await Promise.all([import("./with-store.js"), Response]);
+  // Optimising what is about to end would take a core from it. A long document is read later than this.
+  setFlagsFromString("--no-opt");
+  setTimeout(() => setFlagsFromString("--opt"), 1000).unref();
   // V8 would skim each function now, and parse it again when the data is waiting for it.
   setFlagsFromString("--no-lazy");
   await import("../domain/derive.js").finally(() => setFlagsFromString("--lazy"));
