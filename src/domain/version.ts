@@ -1,5 +1,5 @@
 /** The package's version, recorded with every analysis. A test keeps it equal to package.json's. */
-export const ENGINE_VERSION = "0.2.0-alpha.10";
+export const ENGINE_VERSION = "0.2.0";
 
 /** Every version that was published. A test keeps it equal to the releases whose stores are frozen. */
-export const RELEASES: readonly string[] = ["0.1.0"];
+export const RELEASES: readonly string[] = ["0.1.0", "0.2.0"];

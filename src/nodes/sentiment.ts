@@ -60,7 +60,7 @@ export const sentiment: Seat<"analyst", SentimentReport> = {
     const following =
       analysts >= analystLimit
         ? "widely followed,"
-        : analysts < analystLimit / 3
+        : analysts < analystLimit / 3 && !(value("fundamentals.marketValueUsd") >= maxMarketValueUsd)
           ? "lightly followed,"
           : "followed";
     const wellKnown =

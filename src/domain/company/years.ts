@@ -67,7 +67,7 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
     };
     const narrowed = lostInvestments(period, years[index + 1]);
     if (narrowed) {
-      const reason = `Cash at ${end} is left out of the table of years: it lacks the short-term investments that were most of the year before's, which the source now omits or files as long-term.`;
+      const reason = `Cash at ${end} is left out of the table of years: it lacks most of the year before's short-term investments, which the source now omits or files as long-term.`;
       sheet.gap("fundamentals.cashYear", reason);
     }
     const amounts = {

@@ -95,7 +95,7 @@ export function assumptionsText({ facts }: Analysis): string {
   const parts = assumptionsOf(facts).map(({ name, values }) => `${name} ${values.join(" / ")}`);
   const cash = shown(facts, "valuation.netCash");
   const counted = cash
-    ? ` Each counts ${cash} a share for net cash and investments: the shareholders' part, up to book value.`
+    ? ` Each counts ${cash} a share for net cash${facts["valuation.discount"] ? "" : " and investments"}: the shareholders' part, up to book value.`
     : "";
   return parts.length ? `The cases assume ${listOf(parts)}.${counted}${floorText(facts)}` : "";
 }
