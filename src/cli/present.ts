@@ -6,7 +6,7 @@ import type { Flags } from "./flags.js";
 import { print, stdoutLayout } from "./output.js";
 
 /** Where a page will be read. */
-export interface View {
+export interface Presentation {
   screen: boolean;
   /** On a screen, unless `--verbose`. */
   brief: boolean;
@@ -14,7 +14,7 @@ export interface View {
   drawn: boolean;
 }
 
-type PageOf = (view: View) => Document | Promise<Document>;
+type PageOf = (view: Presentation) => Document | Promise<Document>;
 
 /** Prints results as the flags ask: a line of JSON each, their `csv` or their page. Then it writes that page's files. */
 export async function present(

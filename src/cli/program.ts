@@ -1,12 +1,12 @@
 import { ENGINE_VERSION } from "../domain/version.js";
 import { whole } from "../options/values.js";
-import { parserOf, Usage } from "./usage/command.js";
+import { CliCommand, parserOf } from "./usage/command.js";
 import { evaluationCommands } from "./usage/evaluation.js";
 import { portfolioCommands } from "./usage/portfolio.js";
 import { recordCommands } from "./usage/records.js";
 import { researchCommands } from "./usage/research.js";
 
-function servingCommands(program: Usage): void {
+function servingCommands(program: CliCommand): void {
   program
     .subcommand("serve", "open the store as a web app, on this machine alone")
     .option("--port <n>", "the port, or 0 for any that is free", parserOf(whole(0, 65_535)), 4747)
@@ -34,7 +34,7 @@ function servingCommands(program: Usage): void {
     .runs(() => import("./commands/queue.js"), "work");
 }
 
-function setUpCommands(program: Usage): void {
+function setUpCommands(program: CliCommand): void {
   program
     .subcommand("init", "write a settings file, and the schema from which an editor completes it")
     .argument("[folder]", "where to write them", ".")
@@ -48,8 +48,8 @@ function setUpCommands(program: Usage): void {
 }
 
 /** Every command's arguments and flags. What a command does is in `commands/`. */
-export function createProgram(): Usage {
-  const program = new Usage("stock-council")
+export function createProgram(): CliCommand {
+  const program = new CliCommand("stock-council")
     .description(
       "A council of agents that turns a ticker into a sized, sourced BUY, SELL or HOLD.\nResearch software: it trades only on paper and claims no returns.",
     )

@@ -16,7 +16,7 @@ import {
   turnKey,
   turnsInOrder,
 } from "./state.js";
-import { type Answer, modelsFor, prepareTurn, questionFor, type TurnSubject, takeTurn } from "./turn.js";
+import { modelsFor, prepareTurn, questionFor, type SeatAnswer, type TurnSubject, takeTurn } from "./turn.js";
 
 /** A call that has been under way for this long is waiting for its model. */
 const WAITING_MS = 100;
@@ -36,13 +36,13 @@ async function warmUp(seating: Seating, subject: TurnSubject): Promise<void> {
   }
 }
 
-const isAccepted = (answer?: Answer): answer is Answer & { value: unknown } =>
+const isAccepted = (answer?: SeatAnswer): answer is SeatAnswer & { value: unknown } =>
   Boolean(answer && "value" in answer);
 
 /** Makes each seat's node. */
 export function seatNodes(seating: Seating): (name: string) => GraphNode {
   const underWay = new WeakMap<State["run"], Promise<unknown>[]>();
-  const pending = new Map<string, Promise<Answer>>();
+  const pending = new Map<string, Promise<SeatAnswer>>();
   const budgets = new WeakMap<State["run"], RunBudget>();
   let warm = false;
 
@@ -58,9 +58,9 @@ export function seatNodes(seating: Seating): (name: string) => GraphNode {
   /** Another run's answer to this very call, from those that it has had or is waiting for, or else the model's. */
   async function once(
     key: string,
-    ask: () => Promise<Answer>,
+    ask: () => Promise<SeatAnswer>,
     answers?: RunHooks["answers"],
-  ): Promise<Answer> {
+  ): Promise<SeatAnswer> {
     let theirs = answers?.get(key);
     while (!isAccepted(theirs) && pending.has(key)) theirs = await pending.get(key)?.catch(() => undefined);
     if (isAccepted(theirs)) return { ...structuredClone(theirs), cached: true, usage: totalUsage([]) };

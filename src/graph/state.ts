@@ -11,7 +11,7 @@ import type { RunOptions } from "../options/run.js";
 import { runOptionsSchema } from "../options/schemas.js";
 import type { RunInput } from "./gather.js";
 import type { PackedSnapshot } from "./pack-bars.js";
-import type { Answer, TurnOptions, TurnRecord } from "./turn.js";
+import type { SeatAnswer, TurnOptions, TurnRecord } from "./turn.js";
 
 export const CouncilInput = new StateSchema({
   ticker: z.string(),
@@ -78,7 +78,7 @@ export function turnsInOrder({ run, turns }: State): TurnRecord[] {
 /** What the engine asks of one run. A graph that a host runs has none of it. */
 export interface RunHooks extends Pick<TurnOptions, "ticket" | "budget"> {
   /** The answers so far of the runs that asked the same question at the same time, by call. */
-  answers?: Map<string, Answer>;
+  answers?: Map<string, SeatAnswer>;
   /** The analysis's id, when it was written down beforehand. */
   id?: string;
   onEvent?(event: CouncilEvent): void;

@@ -39,10 +39,10 @@ export interface TurnOptions {
   scope?: string;
   budget?: Ceiling;
   /** Lets identical runs pay once for a call, which is named by its seat, round, vote and prompt. */
-  share?(call: string, ask: () => Promise<Answer>): Promise<Answer>;
+  share?(call: string, ask: () => Promise<SeatAnswer>): Promise<SeatAnswer>;
 }
 
-export type Answer = ModelAnswer<Audited>;
+export type SeatAnswer = ModelAnswer<Audited>;
 
 /** What came of asking a model. With no `report`, the twin answers. */
 interface ModelOutcome extends Omit<Turn, "seat" | "role" | "round" | "by" | "report" | "ms"> {
@@ -173,7 +173,7 @@ export function questionFor(seat: Seat, input: SeatInput, seating: Seating) {
 
 /** The answer that counts: the only one, or the most typical of a majority. Otherwise, why none does. */
 function chooseAnswer(
-  answers: readonly Answer[],
+  answers: readonly SeatAnswer[],
 ): Pick<ModelOutcome, "report" | "struck" | "failure" | "model" | "votes"> {
   const asked = answers.length;
   const accepted = answers.filter((answer) => "value" in answer);

@@ -13,7 +13,7 @@ import { reasonOf } from "../report/analysis/reasons.js";
 import { Said } from "../report/analysis/said.js";
 import { gapsOn } from "../report/analysis/summary.js";
 import { brokersText, valueText } from "../report/analysis/value.js";
-import { spansOf, wordsOf } from "../report/render/content.js";
+import { cellText, spansOf } from "../report/render/content.js";
 import { outside } from "./evidence.js";
 
 /** What the council made of the evidence, without its debate. */
@@ -73,7 +73,7 @@ function summaryOf(analysis: Analysis): string[] {
     "Not seen": said.once(gapsOn(analysis, "company.kind")),
   };
   return Object.entries({ ...opening, ...rest }).flatMap(([title, text]) => {
-    const line = wordsOf(text ?? "");
+    const line = cellText(text ?? "");
     return line ? `${title}: ${line}` : [];
   });
 }

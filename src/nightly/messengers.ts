@@ -5,7 +5,7 @@ import { hashOf } from "../domain/hash.js";
 import type { Night } from "../domain/watch/night.js";
 import type { NightlySettings } from "../options/nightly.js";
 import { inert } from "../portfolio/watch/notice.js";
-import { checkWebhook, postNotice, postWebhook, type Refusal } from "../portfolio/watch/webhook.js";
+import { checkWebhook, postNotice, postWebhook, type Undelivered } from "../portfolio/watch/webhook.js";
 import { nightPage } from "../report/night.js";
 import { renderMessage } from "../report/render/message.js";
 import { telegram } from "../tools/telegram.js";
@@ -38,7 +38,7 @@ function shortMessage(night: Night, inert = (text: string) => text): string {
   return text.length > LONGEST ? `${text.slice(0, text.lastIndexOf("\n", LONGEST))}\n…` : text;
 }
 
-function accepted(refusal: Refusal | undefined): void {
+function accepted(refusal: Undelivered | undefined): void {
   if (refusal)
     throw new CouncilError("SOURCE_UNAVAILABLE", `The digest was not delivered: ${refusal.cause}.`);
 }

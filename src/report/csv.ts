@@ -1,5 +1,5 @@
 import type { Cell, Column } from "./document.js";
-import { titleOf, wordsOf } from "./render/content.js";
+import { cellText, titleOf } from "./render/content.js";
 
 /** What a spreadsheet would run, in ASCII or full width; also after a semicolon, where some locales split. */
 const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
@@ -8,7 +8,7 @@ function field(cell: Cell | boolean): string {
   if (cell === null || cell === undefined) return "";
   if (typeof cell === "boolean") return String(cell);
   if (typeof cell === "number") return Number.isFinite(cell) ? String(cell) : "";
-  const text = wordsOf(cell).trim().replace(FORMULA, "$1'");
+  const text = cellText(cell).trim().replace(FORMULA, "$1'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -35,7 +35,7 @@ export const numbersField = field((record) => {
 export type Numbers = Partial<Record<string, number>>;
 
 /** For a figure in which a vendor writes 0 for unknown. */
-export const aboveZero = (value: number | undefined, divisor = 1): number | undefined =>
+export const positiveOf = (value: number | undefined, divisor = 1): number | undefined =>
   value && value > 0 ? value / divisor : undefined;
 
 /** Outside text as one plain line. Blank text is unknown. */

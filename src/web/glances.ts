@@ -18,7 +18,7 @@ const MOST_KEPT = 50_000;
 const PAGE = 500;
 
 /** One view of a company, of those that the heat map offers. */
-export interface Voice {
+export interface Opinion {
   group: string;
   title: string;
   signal: Signal;
@@ -36,7 +36,7 @@ export interface Glance extends AnalysisSummary {
   /** Exits reached and conditions broken. Absent when the run knew of no position. */
   alerts?: Trigger[];
   /** By an id such as `analyst.market`. */
-  voices: Record<string, Voice>;
+  voices: Record<string, Opinion>;
 }
 
 const named = (name: string): string => capitalised(spaced(name));

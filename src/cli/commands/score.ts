@@ -4,7 +4,7 @@ import { learningPage } from "../../report/scorecard/learning.js";
 import { scorecardPage } from "../../report/scorecard/page.js";
 import type { Flags } from "../flags.js";
 import { complain, failLater, notify } from "../output.js";
-import { present, type View, writePages } from "../present.js";
+import { type Presentation, present, writePages } from "../present.js";
 import { withRules } from "../session.js";
 
 export async function action(ticker: string | undefined, flags: Flags): Promise<void> {
@@ -12,7 +12,7 @@ export async function action(ticker: string | undefined, flags: Flags): Promise<
   await withRules(async ({ council, run: { signal } }) => {
     const scorecard = await score(council, { ticker, signal });
     const { decisions, symbol, warnings } = scorecard;
-    const pageOf = ({ drawn }: View) => scorecardPage(scorecard, { verbose, drawn });
+    const pageOf = ({ drawn }: Presentation) => scorecardPage(scorecard, { verbose, drawn });
     const none = `No analysis${symbol ? ` of ${symbol}` : ""} is stored yet, so there is nothing to score.`;
     if (!decisions.length) notify(warnings[0] ?? none);
     await (decisions.length || flags.json ? present([scorecard], pageOf, flags) : writePages(pageOf, flags));

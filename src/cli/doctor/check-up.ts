@@ -3,11 +3,12 @@ import { chromaClient, parseChromaUrl } from "../../memory/recall/chroma.js";
 import { openStore } from "../../memory/store.js";
 import { checkModels } from "../../models/check.js";
 import { embedderFor } from "../../models/embedders.js";
+import type { Access } from "../../models/providers.js";
 import { type Env, VARIABLES, type VariableName } from "../../options/variables.js";
 import { AlpacaClient } from "../../tools/alpaca/client.js";
 import { telegram } from "../../tools/telegram.js";
 import type { Flags } from "../flags.js";
-import { type Access, type Checkup, faultIn, SAMPLE } from "./probe.js";
+import { type Checkup, faultIn, SAMPLE } from "./probe.js";
 import { checkSources } from "./sources.js";
 
 /** Something that is tried by reading from it: no order and no message is sent. */

@@ -3,7 +3,6 @@ import { plainText } from "../../domain/text.js";
 import { unlessAborted } from "../../domain/waiting.js";
 import { proxySettings } from "../../http/dispatcher.js";
 import { HttpFailure } from "../../http/failure.js";
-import type { Env } from "../../options/variables.js";
 
 /** As long as a run waits for its essential source. */
 const TIMEOUT_SECONDS = 15;
@@ -19,8 +18,6 @@ export interface Checkup {
   status: Status;
   detail: string;
 }
-
-export type Access = { env: Env; fetch?: typeof fetch };
 
 /** A company that every source covers. */
 export const SAMPLE = { symbol: "AAPL", name: "Apple Inc." };

@@ -1,9 +1,10 @@
 import type { Part, Query, Source } from "../../domain/contracts/source.js";
 import { addDays, dayOf } from "../../domain/dates.js";
+import type { Access } from "../../models/providers.js";
 import { VARIABLES } from "../../options/variables.js";
 import { createHttp } from "../../tools/http.js";
 import { defaultSources } from "../../tools/sources.js";
-import { type Access, type Checkup, faultIn, SAMPLE } from "./probe.js";
+import { type Checkup, faultIn, SAMPLE } from "./probe.js";
 
 interface SourceProbe {
   name: string;

@@ -28,12 +28,12 @@ export function parserOf<Type>({ read }: Value<Type>): (text: string, earlier?: 
 type Action = (...args: never[]) => Promise<void>;
 
 /** A command, with a method for each set of flags that several share. */
-export class Usage extends Command {
-  override createCommand(name?: string): Usage {
-    return new Usage(name);
+export class CliCommand extends Command {
+  override createCommand(name?: string): CliCommand {
+    return new CliCommand(name);
   }
 
-  subcommand(name: string, description: string): Usage {
+  subcommand(name: string, description: string): CliCommand {
     return this.command(name).description(description);
   }
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { isoDay, whole } from "../../options/values.js";
-import { parserOf, type Usage } from "./command.js";
+import { type CliCommand, parserOf } from "./command.js";
 
 const TICKERS = "such as AAPL, HSBA.L or 7203.T, or give --file or a pipe";
 const INTERVALS = "week, month, quarter or a number of days";
@@ -15,14 +15,14 @@ function interval(text: string): string | number {
 }
 
 /** For work on past dates. It takes no scored weights, which know how those dates turned out. */
-const onPastDates = (command: Usage, verbose?: string): Usage =>
+const onPastDates = (command: CliCommand, verbose?: string): CliCommand =>
   command
     .optionsGroup("Options:")
     .shared(["settings", "council", "account"], ["weighted", "portfolio"])
     .pageOutput(verbose)
     .reword({ thesis: "what may be bought (default: open)" });
 
-export function evaluationCommands(program: Usage): void {
+export function evaluationCommands(program: CliCommand): void {
   program
     .subcommand("score", "judge stored decisions against their index, after costs")
     .argument("[ticker]", "only this listing's")

@@ -1,7 +1,7 @@
 import { Argument, InvalidArgumentError, Option } from "commander";
 import { APPROVAL_NAMES, BROKER_NAMES } from "../../domain/book/names.js";
 import { aboveZero, isoDay, itemsOf, whole } from "../../options/values.js";
-import { ANALYSIS, parserOf, type Usage } from "./command.js";
+import { ANALYSIS, type CliCommand, parserOf } from "./command.js";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -14,11 +14,11 @@ function seconds(text: string): number {
   throw new InvalidArgumentError("Give a time with its unit, from 1s to 7d, such as 30m or 6h.");
 }
 
-function bookCommands(book: Usage): void {
+function bookCommands(book: CliCommand): void {
   const load = () => import("../commands/book.js");
   // These need a council, which takes far longer to load than a book takes to show.
   const loadTrading = () => import("../commands/book-trading.js");
-  const named = (name: string, description: string): Usage =>
+  const named = (name: string, description: string): CliCommand =>
     book.subcommand(name, description).argument("<name>", "the book's name");
   const paged = { verbose: "show the curves and more rows", json: "print JSON" };
 
@@ -72,7 +72,7 @@ function bookCommands(book: Usage): void {
   named("resume", "lift a halt, or a stop on new entries").json().runs(load, "resume");
 }
 
-export function portfolioCommands(program: Usage): void {
+export function portfolioCommands(program: CliCommand): void {
   program
     .subcommand("rebalance", "review a --portfolio and any candidates, and propose one list of orders")
     .argument("[candidates...]", "listings that may be bought")

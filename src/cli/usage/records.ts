@@ -1,7 +1,7 @@
 import { whole } from "../../options/values.js";
-import { parserOf, type Usage } from "./command.js";
+import { type CliCommand, parserOf } from "./command.js";
 
-export function recordCommands(program: Usage): void {
+export function recordCommands(program: CliCommand): void {
   program
     .subcommand("history", "list stored analyses, newest first")
     .argument("[ticker]", "only this listing's")

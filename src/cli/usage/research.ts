@@ -1,7 +1,7 @@
 import { whole } from "../../options/values.js";
-import { ANALYSIS, parserOf, type Usage } from "./command.js";
+import { ANALYSIS, type CliCommand, parserOf } from "./command.js";
 
-export function researchCommands(program: Usage): void {
+export function researchCommands(program: CliCommand): void {
   program
     .subcommand("analyze", "put one or more listings before the council")
     .alias("analyse")

@@ -49,18 +49,18 @@ export const evidenceSchema = z.object({
 type Evidence = z.infer<typeof evidenceSchema>;
 
 /** A figure, and the independent cases that it rests on. */
-export interface Measured {
+export interface Sampled {
   cases: number;
   estimate: Estimate | null;
 }
 
-const isTried = ({ cases, estimate }: Measured): boolean => cases >= MIN_CASES && Boolean(estimate?.interval);
+const isTried = ({ cases, estimate }: Sampled): boolean => cases >= MIN_CASES && Boolean(estimate?.interval);
 
 /**
  * The one rule of evidence, for lessons and weights alike. It gives the judge of each of these findings, which
  * share one chance of a false alarm (Bonferroni).
  */
-export function judgeOf(findings: readonly Measured[]): (finding: Measured) => Evidence {
+export function judgeOf(findings: readonly Sampled[]): (finding: Sampled) => Evidence {
   const tried = findings.filter(isTried).length;
   return (finding) => {
     const { value = 0, interval, periods = interval ? MIN_PERIODS : 0 } = finding.estimate ?? {};

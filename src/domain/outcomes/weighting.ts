@@ -5,7 +5,7 @@ import { clamp, sum } from "../statistics.js";
 import { type Group, sameVersions } from "./groups.js";
 import { learntBy } from "./hindsight.js";
 import { MIN_PERIODS } from "./intervals.js";
-import { judgeOf, type Measured, MIN_CASES } from "./sample.js";
+import { judgeOf, MIN_CASES, type Sampled } from "./sample.js";
 import type { Scorecard } from "./scorecard.js";
 import type { TrackRecord } from "./track-record.js";
 
@@ -40,7 +40,7 @@ export const isMember = (seat: string): boolean => seat.startsWith("member.");
 const votersOf = ({ seats, lineUp }: Group): Group["seats"] =>
   seats.filter(({ seat }) => lineUp.analysts.includes(seat) || isMember(seat));
 
-const findingOf = (record: TrackRecord): Measured => ({
+const findingOf = (record: TrackRecord): Sampled => ({
   cases: record.rankedCases,
   estimate: record.rankCorrelation,
 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { amount, bounded, fraction, group, positive, properFraction } from "./fields.js";
+import { amount, fieldsOf, fraction, group, positive, properFraction } from "./fields.js";
 
-const outOfTen = bounded(z.number().min(0).max(10));
-const items = bounded(z.int().min(1).max(10));
+const outOfTen = fieldsOf(z.number().min(0).max(10));
+const items = fieldsOf(z.int().min(1).max(10));
 
 const leverage = (netDebtToEbitda: number, interestCover: number, debtToEquity: number) => ({
   maxNetDebtToEbitda: positive(netDebtToEbitda, "Net debt above this multiple of EBITDA is critical."),

@@ -15,19 +15,19 @@ export const positive = (usual: number, about: string) =>
 export const amount = (usual: number, about: string) => described(z.number().min(0).default(usual), about);
 
 /** Gives a maker of fields with other bounds. */
-export const bounded = (number: z.ZodNumber) => (usual: number, about: string) =>
+export const fieldsOf = (number: z.ZodNumber) => (usual: number, about: string) =>
   described(number.default(usual), about);
 
-export const days = bounded(z.int().min(0));
-export const positiveFraction = bounded(z.number().positive().max(1));
-export const properFraction = bounded(z.number().positive().lt(1));
+export const days = fieldsOf(z.int().min(0));
+export const positiveFraction = fieldsOf(z.number().positive().max(1));
+export const properFraction = fieldsOf(z.number().positive().lt(1));
 
 /** Fields that can be left out together. */
 export const group = <Shape extends z.ZodRawShape>(about: string, shape: Shape) =>
   described(z.strictObject(shape).prefault({} as never), about);
 
 export function range(min: number, max: number, limit: number, about: string) {
-  const bound = bounded(z.number().positive().max(limit));
+  const bound = fieldsOf(z.number().positive().max(limit));
   const bounds = z.strictObject({ min: bound(min, "The least."), max: bound(max, "The greatest.") });
   return described(bounds.refine((one) => one.min <= one.max, "min is above max").prefault({}), about);
 }

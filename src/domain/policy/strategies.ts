@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { sum } from "../statistics.js";
-import { amount, bounded, days, fraction, group, positive, range } from "./fields.js";
+import { amount, days, fieldsOf, fraction, group, positive, range } from "./fields.js";
 
-const multiple = bounded(z.number().min(1));
-const few = bounded(z.int().min(1).max(20));
-const upToHalf = bounded(z.number().min(0).max(0.5));
-const upToYear = bounded(z.int().min(1).max(365));
+const multiple = fieldsOf(z.number().min(1));
+const few = fieldsOf(z.int().min(1).max(20));
+const upToHalf = fieldsOf(z.number().min(0).max(0.5));
+const upToYear = fieldsOf(z.int().min(1).max(365));
 
 const lineSchema = z.strictObject({
   ticker: z.string().min(1).describe("Such as SPY, HSBA.L or BTC-USD."),

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import {
   amount,
-  bounded,
   days,
+  fieldsOf,
   fraction,
   group,
   positive,
@@ -11,9 +11,9 @@ import {
   range,
 } from "./fields.js";
 
-const concerns = bounded(z.int().min(1));
-const highRsi = bounded(z.number().min(50).max(100));
-const ratio = bounded(z.number().positive().max(20));
+const concerns = fieldsOf(z.int().min(1));
+const highRsi = fieldsOf(z.number().min(50).max(100));
+const ratio = fieldsOf(z.number().positive().max(20));
 
 export const sizingPolicy = group("Limits on a position, as fractions of capital.", {
   maxPosition: fraction(0.15, "The most in one company, with what is already held."),

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { amount, bounded, fraction, group, positive } from "./fields.js";
+import { amount, fieldsOf, fraction, group, positive } from "./fields.js";
 
 const rateSchema = z.number().min(-0.5).max(1);
-const rate = bounded(rateSchema);
-const years = bounded(z.int().min(1).max(30));
-const reportedYears = bounded(z.int().min(2).max(4));
+const rate = fieldsOf(rateSchema);
+const years = fieldsOf(z.int().min(1).max(30));
+const reportedYears = fieldsOf(z.int().min(2).max(4));
 const spread = (min: number, max: number, about: string) =>
   group(about, { min: fraction(min, "The least."), max: fraction(max, "The greatest.") });
 /** Stored records and settings files of 0.1.0 hold these keys, and must open. */

@@ -5,7 +5,7 @@ import { hashOf } from "../../domain/hash.js";
 import { HttpFailure } from "../../http/failure.js";
 import { send } from "../../http/send.js";
 import type { Env } from "../../options/variables.js";
-import { CANDIDATES, inTurn, nearestFirst, passes, type Search } from "./search.js";
+import { CANDIDATES, inTurn, mostAlikeFirst, passes, type Search } from "./search.js";
 import type { Space } from "./space.js";
 
 const PAGE = 250;
@@ -133,7 +133,7 @@ export function chromaIndex(
       const found = rows
         .map(({ id, metadata, distance }) => ({ ...metadata, id, distance }) as Neighbour)
         .filter((one) => passes(one, filter));
-      if (found.length || rows.length < CANDIDATES) return found.sort(nearestFirst);
+      if (found.length || rows.length < CANDIDATES) return found.sort(mostAlikeFirst);
     }
     return [];
   };

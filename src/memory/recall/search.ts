@@ -19,7 +19,7 @@ export function passes(
 }
 
 /** A tie goes to the later day, then to the id, so that the order of indexing never decides. */
-export const nearestFirst = (a: Neighbour, b: Neighbour): number =>
+export const mostAlikeFirst = (a: Neighbour, b: Neighbour): number =>
   a.distance - b.distance || compareDays(b.asOf, a.asOf) || (a.id < b.id ? -1 : 1);
 
 /** Runs `work` for one caller at a time, in the order of calling. */
@@ -56,6 +56,6 @@ export function vectorSearch(cases: Cases, space: Space): Search {
     return known
       .filter(({ one }) => passes(one, filter))
       .map(({ one, vector }) => ({ ...one, distance: squaredDistance(target, vector) }))
-      .sort(nearestFirst);
+      .sort(mostAlikeFirst);
   };
 }

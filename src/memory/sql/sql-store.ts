@@ -9,7 +9,7 @@ import { notesIn } from "./notes.js";
 import { pacerIn } from "./pacer.js";
 import { recordsIn } from "./records.js";
 import { runsIn } from "./runs.js";
-import { refuseOutOfScope, viewOf } from "./view.js";
+import { refuseOutOfScope, scopedView } from "./view.js";
 
 /** The one set of queries, on either database. */
 export async function sqlStore(database: Database): Promise<Store> {
@@ -26,7 +26,7 @@ export async function sqlStore(database: Database): Promise<Store> {
   const pacer = pacerIn(database);
 
   function storeOf(scope: string | undefined, whole: boolean): Store {
-    const view = viewOf(database, lacking, scope, whole);
+    const view = scopedView(database, lacking, scope, whole);
     return {
       ...recordsIn(view, cache),
       scope,

@@ -20,7 +20,7 @@ export interface View extends Database {
 }
 
 /** `lacking` are the columns that a store of an earlier format does not have, which are read as empty. */
-export function viewOf(
+export function scopedView(
   database: Database,
   lacking: string[],
   scope: string | undefined,

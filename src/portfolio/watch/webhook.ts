@@ -13,14 +13,14 @@ export function checkWebhook(url: string, name = "The webhook"): void {
 }
 
 /** Why a post was not accepted. */
-export interface Refusal {
+export interface Undelivered {
   cause: string;
   /** False when the next post would fare no better, and take as long. */
   answered: boolean;
 }
 
 /** Posts to an address that may be a secret, and gives the refusal if there was one. */
-export async function postWebhook(url: string, options: SendOptions): Promise<Refusal | undefined> {
+export async function postWebhook(url: string, options: SendOptions): Promise<Undelivered | undefined> {
   try {
     const request = { method: "POST", ...options, timeoutMs: TIMEOUT_SECONDS * 1000, statusOnly: true };
     const { ok, status } = await send(url, request);
@@ -39,7 +39,7 @@ export function postNotice(
   url: string,
   notice: Pick<Notice, "id" | "text">,
   options: { fetch?: typeof fetch; signal?: AbortSignal },
-): Promise<Refusal | undefined> {
+): Promise<Undelivered | undefined> {
   // Slack reads `text`, and Discord `content`.
   const body = postingJson({ ...notice, content: notice.text, allowed_mentions: { parse: [] } });
   return postWebhook(url, { ...body, ...options });

@@ -24,7 +24,7 @@ export function spansOf(cell: Cell): Span[] {
 }
 
 /** A cell's words, with no styles. */
-export const wordsOf = (cell: Cell): string => spansOf(cell).reduce((line, span) => line + span.text, "");
+export const cellText = (cell: Cell): string => spansOf(cell).reduce((line, span) => line + span.text, "");
 
 /** A command that a sentence quotes in backticks, for a terminal's sake. Split by this, every second part is one. */
 export const QUOTED_COMMAND = /`([a-z-]+ [\w .-]+)`/;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Block, Cell, Document, Figure, Link, LinkTarget, Section, Span, Table } from "../document.js";
 import { barChart } from "./bar-chart.js";
 import { type Citation, Citations } from "./citations.js";
-import { alignsRight, clean, filled, QUOTED_COMMAND, spansOf, titleOf, wordsOf } from "./content.js";
+import { alignsRight, cellText, clean, filled, QUOTED_COMMAND, spansOf, titleOf } from "./content.js";
 import { lineChart } from "./line-chart.js";
 import { html, Markup } from "./markup.js";
 import { STYLE } from "./style.js";
@@ -78,7 +78,7 @@ function tableOf({ columns, rows, across, cards, heat }: Table, page: Page): Mar
     const cells = columns.map((column, index) => {
       const kind = alignsRight(column)
         ? "right"
-        : wordsOf(row[index]).length <= SHORT_CELL
+        : cellText(row[index]).length <= SHORT_CELL
           ? "short"
           : "long";
       return html`<td class="${kind}" data-title="${titleOf(column)}">${inline(row[index], page)}</td>`;

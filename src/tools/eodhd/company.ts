@@ -3,7 +3,7 @@ import type { Parts } from "../../domain/contracts/source.js";
 import { lenient } from "../../domain/lenient.js";
 import type { Metrics } from "../../domain/snapshot/accounts.js";
 import { currencySchema } from "../../domain/snapshot/prices.js";
-import { aboveZero, dayField, numbersField, sectionOf, textField } from "../fields.js";
+import { dayField, numbersField, positiveOf, sectionOf, textField } from "../fields.js";
 
 const source = "eodhd";
 
@@ -41,9 +41,9 @@ function metricsOf(company: z.output<typeof companySchema>, periodEnd?: string):
         revenue: Highlights.RevenueTTM || undefined,
         ebitda: Highlights.EBITDA || undefined,
       }),
-      sharesOutstanding: aboveZero(SharesStats.SharesOutstanding),
+      sharesOutstanding: positiveOf(SharesStats.SharesOutstanding),
     },
-    marketValue: aboveZero(Highlights.MarketCapitalization),
+    marketValue: positiveOf(Highlights.MarketCapitalization),
     // With a listing in pence, or in another currency than the accounts, a share's figures may be in either.
     ...(currency &&
       currency === General.CurrencyCode && {
@@ -52,9 +52,9 @@ function metricsOf(company: z.output<typeof companySchema>, periodEnd?: string):
         bookValuePerShare: Highlights.BookValue || undefined,
       }),
     ratios: {
-      pe: aboveZero(Valuation.TrailingPE),
-      pb: aboveZero(Valuation.PriceBookMRQ),
-      ps: aboveZero(Valuation.PriceSalesTTM),
+      pe: positiveOf(Valuation.TrailingPE),
+      pb: positiveOf(Valuation.PriceBookMRQ),
+      ps: positiveOf(Valuation.PriceSalesTTM),
       operatingMargin: Highlights.OperatingMarginTTM || undefined,
       roe: Highlights.ReturnOnEquityTTM || undefined,
       roa: Highlights.ReturnOnAssetsTTM || undefined,
@@ -74,9 +74,9 @@ export function readCompany(reply: unknown): Partial<Parts> {
   const ratings = { buy: StrongBuy + Buy, hold: Hold, sell: Sell + StrongSell };
   const analysts = ratings.buy + ratings.hold + ratings.sell;
   const short = {
-    shares: aboveZero(Technicals.SharesShort),
-    sharesMonthBefore: aboveZero(Technicals.SharesShortPriorMonth),
-    daysToCover: aboveZero(Technicals.ShortRatio),
+    shares: positiveOf(Technicals.SharesShort),
+    sharesMonthBefore: positiveOf(Technicals.SharesShortPriorMonth),
+    daysToCover: positiveOf(Technicals.ShortRatio),
   };
   return {
     profile: name ? { source, name, country, sector, industry, description } : undefined,

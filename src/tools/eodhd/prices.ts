@@ -4,7 +4,7 @@ import { lenient } from "../../domain/lenient.js";
 import { EXCHANGES, exchangeOf } from "../../domain/listing/exchanges.js";
 import { majorUnit } from "../../domain/listing/money.js";
 import type { Bar, PriceHistory, Split } from "../../domain/snapshot/prices.js";
-import { aboveZero, dayField, latestOf, numberField, parseShape, rowsOf, textField } from "../fields.js";
+import { dayField, latestOf, numberField, parseShape, positiveOf, rowsOf, textField } from "../fields.js";
 
 /** By Yahoo's suffix. EODHD lacks Tokyo, India, Singapore and Milan. */
 const VENUES: ReadonlyMap<string, string> = new Map([
@@ -54,7 +54,7 @@ export function codeOf(symbol: string): Code | undefined {
   return { ticker, venue, kind: "share", quotedIn: MIXED_UNITS.has(venue) ? undefined : exchange.currency };
 }
 
-const price = numberField.transform((value) => aboveZero(value));
+const price = numberField.transform((value) => positiveOf(value));
 const barsSchema = rowsOf({
   date: dayField,
   open: price,

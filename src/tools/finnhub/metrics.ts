@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Metrics } from "../../domain/snapshot/accounts.js";
 import {
-  aboveZero,
   dayField,
   hasAny,
   latestOf,
   numberField,
   numbersField,
   parseShape,
+  positiveOf,
   rowsOf,
   sectionOf,
   textField,
@@ -38,8 +38,8 @@ export function readFinnhubMetrics(
 
   // For a depositary receipt, Finnhub describes the home listing, in its currency and its shares.
   const profile = profileSchema.parse(profileReply);
-  const marketValue = aboveZero((metric.marketCapitalization ?? 0) * MILLION);
-  const shares = aboveZero((profile.shareOutstanding ?? 0) * MILLION);
+  const marketValue = positiveOf((metric.marketCapitalization ?? 0) * MILLION);
+  const shares = positiveOf((profile.shareOutstanding ?? 0) * MILLION);
   const amounts = profile.ticker === symbol &&
     profile.currency === "USD" && {
       currency: "USD",
@@ -57,12 +57,12 @@ export function readFinnhubMetrics(
     totals: {},
     ...amounts,
     ratios: {
-      pe: aboveZero(metric.peTTM),
-      pb: aboveZero(metric.pb),
-      ps: aboveZero(metric.psTTM),
+      pe: positiveOf(metric.peTTM),
+      pb: positiveOf(metric.pb),
+      ps: positiveOf(metric.psTTM),
       debtToEquity: metric["totalDebt/totalEquityQuarterly"],
-      currentRatio: aboveZero(metric.currentRatioQuarterly),
-      quickRatio: aboveZero(metric.quickRatioQuarterly),
+      currentRatio: positiveOf(metric.currentRatioQuarterly),
+      quickRatio: positiveOf(metric.quickRatioQuarterly),
       grossMargin: fraction(metric.grossMarginTTM),
       operatingMargin: fraction(metric.operatingMarginTTM),
       roe: fraction(metric.roeTTM),

@@ -5,7 +5,7 @@ import { lenient } from "../../domain/lenient.js";
 import { isUsShare } from "../../domain/listing/symbols.js";
 import type { InsiderTrade } from "../../domain/snapshot/company.js";
 import type { Headline } from "../../domain/snapshot/press.js";
-import { aboveZero, dayField, numberField, parseShape, rowsOf, textField, unreadable } from "../fields.js";
+import { dayField, numberField, parseShape, positiveOf, rowsOf, textField, unreadable } from "../fields.js";
 import { readFinnhubMetrics } from "./metrics.js";
 
 const source = "finnhub";
@@ -127,7 +127,7 @@ export function finnhub(key: string): Source {
         if (!change || filedOn > query.asOf || trade.isDerivative) return [];
         const shares = Math.abs(change);
         const side = trade.transactionCode === "P" ? "buy" : "sell";
-        return { source, date, filedOn, name, side, shares, value: aboveZero(price && price * shares) };
+        return { source, date, filedOn, name, side, shares, value: positiveOf(price && price * shares) };
       });
     },
   };

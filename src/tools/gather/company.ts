@@ -55,7 +55,7 @@ const valuesOf = <P extends Part>(part: P, answers: readonly SourceResult[]): Pa
   answers.flatMap((answer) => (answer.part === part && answer.value ? [answer.value as Parts[P]] : []));
 
 /** The question about a listing, whose profile is asked for first, since some sources search by its name. */
-export function questionOn(symbol: string, request: SnapshotRequest, run: Run) {
+export function queryOn(symbol: string, request: SnapshotRequest, run: Run) {
   const unnamed: SourceRequest = { ...run, symbol, revisited: !run.live };
   const profiles = isWanted("profile", request, run)
     ? run.sources.inTurn("profile", unnamed)
@@ -66,7 +66,7 @@ export function questionOn(symbol: string, request: SnapshotRequest, run: Run) {
 
 /** Everything about the company but its prices and peers, cut at the run's day, and every answer that went into it. */
 export async function gatherCompany(
-  question: ReturnType<typeof questionOn>,
+  question: ReturnType<typeof queryOn>,
   request: SnapshotRequest,
   run: Run,
   listing: Promise<SourcedHistory>,

@@ -5,7 +5,7 @@ import { exchangeOf } from "../../domain/listing/exchanges.js";
 import { parseTicker } from "../../domain/listing/symbols.js";
 import type { Snapshot } from "../../domain/snapshot/snapshot.js";
 import { known } from "../fields.js";
-import { gatherCompany, isWanted, questionOn } from "./company.js";
+import { gatherCompany, isWanted, queryOn } from "./company.js";
 import { DECADE_DAYS, findHistory, noHistory } from "./histories.js";
 import { gatherHoldings } from "./holdings.js";
 import { gatherIndex, gatherMacro, gatherRates } from "./markets.js";
@@ -44,7 +44,7 @@ export async function gatherSnapshot(ticker: string, request: SnapshotRequest, r
   if (symbol.includes("="))
     throw notAShare(symbol, symbol.endsWith("X") ? "currency pair" : "futures contract");
   const listing = tradedShare(symbol, request, run);
-  const question = questionOn(symbol, request, run);
+  const question = queryOn(symbol, request, run);
   const likely = [exchangeOf(symbol)?.currency, ...request.currencies];
   const comparing = isWanted("peers", request, run) ? gatherPeers(question, names, run) : undefined;
   // A run that fails before it needs its peers aborts them, and never awaits them.

@@ -9,7 +9,7 @@ import { majorUnit } from "../../domain/listing/money.js";
 import type { Bar, PriceHistory } from "../../domain/snapshot/prices.js";
 import { numberField, parseShape, rowsOf, sectionOf, textField } from "../fields.js";
 import { getJson, instrumentKindOf, QUERY_2, remembered, source } from "./client.js";
-import { summaryOf } from "./summary.js";
+import { quoteSummaryOf } from "./summary.js";
 
 const HOUR_S = 3600;
 const DAY_S = 86_400;
@@ -168,7 +168,7 @@ async function fetchChart(query: Query): Promise<Packed | undefined> {
   const [chart] = reply === undefined ? [] : parseShape(replySchema, reply).chart.result;
   if (!chart) return undefined;
   const quotedIn =
-    chart.meta.currency ?? (chart.timestamp.length && (await summaryOf(query)).listing?.quotedIn);
+    chart.meta.currency ?? (chart.timestamp.length && (await quoteSummaryOf(query)).listing?.quotedIn);
   return quotedIn ? pack(chart, symbol, quotedIn, now) : undefined;
 }
 
@@ -183,6 +183,6 @@ export async function fetchPrices(query: Query): Promise<PriceHistory | undefine
   if (packed) return unpack(packed);
   if (/[\^=]/.test(query.symbol)) return undefined;
   // A symbol with no chart may still be known: a fund, or a company that was delisted.
-  const { listing } = await summaryOf(query).catch(() => ({ listing: undefined }));
+  const { listing } = await quoteSummaryOf(query).catch(() => ({ listing: undefined }));
   return listing && { ...listing, bars: [], splits: [] };
 }

@@ -1,11 +1,11 @@
 import type { Metrics } from "../../domain/snapshot/accounts.js";
-import { aboveZero, dayField, hasAny } from "../fields.js";
+import { dayField, hasAny, positiveOf } from "../fields.js";
 import { source } from "./client.js";
 import type { Modules } from "./summary.js";
 
 /** A larger change comes from a base near zero or from a split that only one estimate reflects. */
 function change(from: number | undefined, to = Number.NaN): number | undefined {
-  const ratio = to / (aboveZero(from) ?? Number.NaN);
+  const ratio = to / (positiveOf(from) ?? Number.NaN);
   return ratio > 1 / 3 && ratio < 3 ? ratio - 1 : undefined;
 }
 
@@ -29,37 +29,37 @@ export function metricsOf(modules: Modules, currency?: string, divisor?: number)
     periodEnd: dayField.parse(statistics.mostRecentQuarter),
     // Left out: grossProfits can be of another period, and freeCashflow follows another definition.
     totals: {
-      revenue: aboveZero(financial.totalRevenue),
+      revenue: positiveOf(financial.totalRevenue),
       ebitda: financial.ebitda || undefined,
       netIncome: statistics.netIncomeToCommon || undefined,
       operatingCashFlow: financial.operatingCashflow || undefined,
-      cash: aboveZero(financial.totalCash),
-      debt: aboveZero(financial.totalDebt),
-      sharesOutstanding: aboveZero(statistics.sharesOutstanding),
+      cash: positiveOf(financial.totalCash),
+      debt: positiveOf(financial.totalDebt),
+      sharesOutstanding: positiveOf(statistics.sharesOutstanding),
     },
     bookValuePerShare: statistics.bookValue || undefined,
-    marketValue: aboveZero(price.marketCap) ?? aboveZero(detail.marketCap),
+    marketValue: positiveOf(price.marketCap) ?? positiveOf(detail.marketCap),
     // Only prices come in pence or cents. Market value, EPS and dividends are in major units.
-    price: divisor && aboveZero(price.regularMarketPrice ?? financial.currentPrice, divisor),
+    price: divisor && positiveOf(price.regularMarketPrice ?? financial.currentPrice, divisor),
     eps: statistics.trailingEps || undefined,
-    dividendPerShare: aboveZero(detail.dividendRate),
-    lastDividend: aboveZero(statistics.lastDividendValue),
-    trailingDividend: aboveZero(detail.trailingAnnualDividendRate),
-    impliedShares: aboveZero(statistics.impliedSharesOutstanding),
+    dividendPerShare: positiveOf(detail.dividendRate),
+    lastDividend: positiveOf(statistics.lastDividendValue),
+    trailingDividend: positiveOf(detail.trailingAnnualDividendRate),
+    impliedShares: positiveOf(statistics.impliedSharesOutstanding),
     ratios: {
-      pe: aboveZero(detail.trailingPE),
-      pb: aboveZero(statistics.priceToBook),
-      ps: aboveZero(detail.priceToSalesTrailing12Months),
-      debtToEquity: aboveZero(financial.debtToEquity, 100),
-      currentRatio: aboveZero(financial.currentRatio),
-      quickRatio: aboveZero(financial.quickRatio),
+      pe: positiveOf(detail.trailingPE),
+      pb: positiveOf(statistics.priceToBook),
+      ps: positiveOf(detail.priceToSalesTrailing12Months),
+      debtToEquity: positiveOf(financial.debtToEquity, 100),
+      currentRatio: positiveOf(financial.currentRatio),
+      quickRatio: positiveOf(financial.quickRatio),
       grossMargin: financial.grossMargins || undefined,
       operatingMargin: financial.operatingMargins || undefined,
       roe: financial.returnOnEquity || undefined,
       revenueGrowth: financial.revenueGrowth || undefined,
       epsGrowth: financial.earningsGrowth || undefined,
-      dividendYield: aboveZero(detail.dividendYield) ?? (paysNothing ? 0 : undefined),
-      payout: aboveZero(detail.payoutRatio),
+      dividendYield: positiveOf(detail.dividendYield) ?? (paysNothing ? 0 : undefined),
+      payout: positiveOf(detail.payoutRatio),
     },
     growthSpan: "quarter",
     expectedEpsGrowth: change(thisYear?.current, nextYear?.current),

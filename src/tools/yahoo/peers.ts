@@ -4,7 +4,7 @@ import { DAY_MS } from "../../domain/dates.js";
 import { majorUnit } from "../../domain/listing/money.js";
 import { getInSession, QUERY_1, remembered } from "./client.js";
 import { SCREENER_PAGE, screenedIn } from "./lists.js";
-import { summaryOf } from "./summary.js";
+import { quoteSummaryOf } from "./summary.js";
 
 const MOST_PAGES = 4;
 const PEERS = 5;
@@ -58,7 +58,7 @@ function pageOf(http: Http, exchanges: string[], industries: string[], page: num
 /** The companies of its industry and market that are nearest to it in size, each by its most traded listing. */
 export async function findPeers(query: Query): Promise<string[] | undefined> {
   const { symbol, http } = query;
-  const { profile, metrics, exchange } = await summaryOf(query);
+  const { profile, metrics, exchange } = await quoteSummaryOf(query);
   const industry = profile?.industry?.replace(" - ", "—");
   if (!profile || !industry || !exchange) return undefined;
   const exchanges = symbol.includes(".") ? [exchange] : US_EXCHANGES;

@@ -4,7 +4,7 @@ import { source, today } from "./client.js";
 import { fetchHeadlines, fetchListings, fetchMatches, fetchOptions, fetchScreener } from "./lists.js";
 import { findPeers } from "./peers.js";
 import { fetchStatements } from "./statements.js";
-import { type Summary, summaryOf } from "./summary.js";
+import { quoteSummaryOf, type Summary } from "./summary.js";
 
 /** Yahoo keeps only the latest of these, so what it has of a past day depends on when it is asked. */
 const liveOnly =
@@ -15,7 +15,7 @@ const liveOnly =
 const fromSummary =
   <Name extends keyof Summary>(name: Name) =>
   async (query: Query): Promise<Summary[Name]> =>
-    (await summaryOf(query))[name];
+    (await quoteSummaryOf(query))[name];
 
 /** Yahoo Finance: every exchange, with no key. */
 export function yahoo(): Source {

@@ -6,12 +6,12 @@ import { majorUnit } from "../../domain/listing/money.js";
 import type { InsiderTrade, RatingChange } from "../../domain/snapshot/company.js";
 import { currencySchema, type PriceHistory } from "../../domain/snapshot/prices.js";
 import {
-  aboveZero,
   dayField,
   hasAny,
   numberField,
   numbersField,
   parseShape,
+  positiveOf,
   rowsOf,
   sectionOf,
   textField,
@@ -92,7 +92,7 @@ function coverageOf({ financialData, recommendationTrend }: Modules, divisor?: n
   const latest = recommendationTrend.trend.find((row) => row.period === "0m");
   const { strongBuy = 0, buy = 0, hold = 0, sell = 0, strongSell = 0 } = numbersField.parse(latest);
   const rated = strongBuy + buy + hold + sell + strongSell;
-  const price = (quoted: number | undefined) => divisor && aboveZero(quoted, divisor);
+  const price = (quoted: number | undefined) => divisor && positiveOf(quoted, divisor);
   return partOf({
     analysts: financialData.numberOfAnalystOpinions ?? (rated || undefined),
     ratings: rated ? { buy: strongBuy + buy, hold, sell: sell + strongSell } : undefined,
@@ -171,7 +171,7 @@ export function parseSummary(result: object): Summary {
 }
 
 /** One request serves every part. */
-export function summaryOf({ symbol, http }: Query): Promise<Summary> {
+export function quoteSummaryOf({ symbol, http }: Query): Promise<Summary> {
   const freshForMs = ({ inSession }: Summary): number => (inSession ? HOUR_MS / 12 : HOUR_MS);
   return remembered(http, `summary ${symbol}`, freshForMs, async (shared) => {
     const query = { formatted: "false", modules: Object.keys(modulesSchema.shape).join(",") };

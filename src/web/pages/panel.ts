@@ -9,7 +9,7 @@ import { html } from "../../report/render/markup.js";
 import { shortDay, verdictSpan } from "../cells.js";
 import type { Web } from "../desk.js";
 import { form, input, optionTags, queryOf } from "../forms.js";
-import type { Glance, Voice } from "../glances.js";
+import type { Glance, Opinion } from "../glances.js";
 import { page } from "../shell.js";
 
 const DAYS = 16;
@@ -45,7 +45,7 @@ const keyOf = ({ symbol, asOf }: Pick<Listed, "symbol" | "asOf">): string => `${
 /** Under the verdict stands each school's map, and under a school each member's. */
 function mapsOf(
   runs: readonly Glance[],
-  voices: ReadonlyMap<string, Voice>,
+  voices: ReadonlyMap<string, Opinion>,
   chosen: string,
 ): Document["sections"] {
   const byKey = new Map(runs.map((run) => [keyOf(run), run]));
