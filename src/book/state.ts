@@ -85,6 +85,8 @@ export class BookState {
   skipNext = false;
   /** How many of the book's own movements a cycle has reported. */
   private reported = 0;
+  /** The orders that have lapsed since the last cycle. */
+  private readonly lapsed: OrderRecord[] = [];
   private haltedAt = "";
 
   constructor(
@@ -156,8 +158,10 @@ export class BookState {
     }
     for (const { order, reason } of ended) {
       const record = this.orders.get(order);
-      const isFilled = record && record.filled > 0 && (!reason || record.filled >= record.order.shares);
-      if (record) Object.assign(record, { status: isFilled ? "filled" : "lapsed", outcome: reason });
+      if (!record) continue;
+      const isFilled = record.filled > 0 && (!reason || record.filled >= record.order.shares);
+      Object.assign(record, { status: isFilled ? "filled" : "lapsed", outcome: reason });
+      if (!isFilled) this.lapsed.push(record);
     }
   }
 
@@ -178,13 +182,19 @@ export class BookState {
     own.ledger = enacted(own.ledger, { ...sealed.own, orders: [], renewals: [] });
     const number = cycles.length + 1;
     const movements = own.movements.slice(this.reported);
+    const lapses = this.lapsed
+      .splice(0)
+      .filter(({ filled }) => !filled)
+      .map(
+        ({ order, cycle }) => `The order of cycle ${cycle} to ${order.side} ${order.symbol} lapsed unfilled.`,
+      );
     cycles.push({
       number,
       sealed,
       movements,
       value: own.ledger.value,
       halted: Boolean(own.ledger.halted),
-      notes: [...(sealed.own.notes ?? [])],
+      notes: [...lapses, ...(sealed.own.notes ?? [])],
     });
     this.reported = own.movements.length;
     if (sealed.own.halt || sealed.own.pause) this.haltedAt = sealed.at;

@@ -24,6 +24,8 @@ type Step = (tonight: Tonight) => Promise<string | undefined>;
 
 async function scoreRecord(tonight: Tonight): Promise<string> {
   const { decisions, counts } = await score(tonight.council, { signal: tonight.run.signal });
+  if (decisions.length && decisions.every(({ origin }) => origin === "demo"))
+    return "Fictional companies are left out.";
   const faults = decisions.flatMap(({ outcome }) =>
     isOutage(outcome) && "reason" in outcome ? outcome.reason : [],
   );

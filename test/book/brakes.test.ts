@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { STRATEGIES } from "../../src/book/strategies/index.js";
 import { policySchema } from "../../src/domain/policy/policy.js";
 import { haltBook, RISK_PROFILES, resumeBook, toText } from "../../src/index.js";
 import { bookOn, buy, DAYS, FREE, flat, follow, priced, sell } from "./desk.js";
@@ -59,6 +60,33 @@ it("drops a stale price, a chased move, a crumb and a thin reward, each with its
   ]);
   expect(cycle.dropped[3].reason).toContain("0.6 times");
   expect(sharesOf(cycle)).toEqual([["FAIR", 10]]);
+});
+
+it("does not buy a verdict that stands again the next day", async () => {
+  const { order } = await bookOn({ AAA: flat(100, 20) });
+  const wanted = [buy("AAA", 50, { stop: 90, target: 120 })];
+  await order(0, wanted);
+  const next = await order(1, wanted);
+  expect(brakesOf(next)).toEqual(["AAA minAddDays"]);
+  expect(next.dropped[0].reason).toBe("It was bought on 2024-03-04, and is not added to within 20 days.");
+  expect(brakesOf(await order(15, wanted))).toEqual(["AAA minAddDays"]);
+  expect(sharesOf(await order(16, wanted))).toEqual([["AAA", 50]]);
+});
+
+it("names a stale price, though a purchase waits for it", async () => {
+  const { order, run } = await bookOn({ OLD: priced(100) });
+  const { council } = STRATEGIES;
+  await order(0, [buy("OLD", 50, { limit: 90 })]);
+  Object.assign(STRATEGIES, { council });
+  expect((await run(2)).notes).toEqual(["OLD is not judged again while its purchase waits."]);
+  expect((await run(15)).findings).toMatchObject([{ reason: "OLD was last priced on 2024-03-01." }]);
+});
+
+it("says once that an order has lapsed", async () => {
+  const { order } = await bookOn({ AAA: flat() });
+  await order(0, [buy("AAA", 50, { limit: 90 })]);
+  const notes = [(await order(2, [])).notes, (await order(6, [])).notes, (await order(7, [])).notes];
+  expect(notes).toEqual([[], ["The order of cycle 1 to buy AAA lapsed unfilled."], []]);
 });
 
 it("buys nothing on the day of a heavy loss, however often it is run, and still sells", async () => {

@@ -226,6 +226,17 @@ describe("whose shares they are", () => {
     expect([kept.decision.exit, kept.facts["position.stop"].value]).toEqual([undefined, stop / 2]);
   });
 
+  test("nothing is added within a day's noise of the stop", async () => {
+    const { row, entry } = await bought();
+    const add = async (stop) =>
+      (await scripted().council.analyze(TICKER, account({ ...row, shares: 10, stop }))).decision;
+    expect(await add(entry * 0.85)).toMatchObject({ intent: "add" });
+    expect(await add(entry * 0.99)).toMatchObject({
+      order: null,
+      blockedBy: [{ id: "plan", reason: expect.stringContaining("too near the holding's stop") }],
+    });
+  });
+
   test("a file gives its own exits in the unit of its prices, and a bad one is refused", async () => {
     const read = (text) =>
       readPortfolio(aFile(text), { council: aMarket({ "HSBA.L": ["HSBC", 7, "GBP"] }).council });
@@ -270,8 +281,8 @@ describe("a renewal", () => {
     );
     let purchases = 0;
     const cases = fc.record({
-      shares: fc.integer({ min: 100, max: 3000 }),
-      part: fc.double({ min: 0.3, max: 1, noNaN: true }),
+      shares: fc.integer({ min: 100, max: 2000 }),
+      part: fc.double({ min: 0.6, max: 1, noNaN: true }),
     });
     const holds = fc.asyncProperty(cases, async ({ shares, part }) => {
       const own = stop + (entry - stop) * (1 - part);

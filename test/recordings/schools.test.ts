@@ -57,7 +57,7 @@ describe.skipIf(!hasRecordings)("the schools on recorded listings", () => {
     ],
     lynch: [
       ["fail", pe / (growth * 100)],
-      ["fail", (growth * 100 + 1.75) / pe],
+      ["fail", (growth * 100 + 6000 / 3435.7) / pe],
       ["fail", growth],
       ["pass", 93.92 / (93.92 + 947.56)],
       ["unknown", null],

@@ -72,7 +72,7 @@ describe("the terminal report", () => {
       "Worth USD 6,240 (6.24% of capital), a size set by the cap on the loss at the stop.",
     );
     expect(report).toContain(
-      "Loss at the stop USD 650 (0.65% of capital), with the costs of buying and selling. This order costs USD 46.80.",
+      "Loss at the stop USD 650 (0.65% of capital), with the costs of buying and selling. This order's trading costs are USD 46.80.",
     );
   });
 

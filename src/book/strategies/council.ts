@@ -71,9 +71,9 @@ async function judge(
   const portfolio = { holdings: [...[...own.values()].flat(), ...coming], cash };
   const results: BatchResult[] = [];
   const symbols = [...new Set([...own.keys(), ...tickers])].sort().filter((ticker) => {
-    if (!own.has(ticker) && purchases.some(({ symbol }) => symbol === ticker)) return false;
     const last = quoteOf(ticker)?.sessions.at(-1)?.date;
-    if (!last || daysBetween(last, date) <= STALE_DAYS) return true;
+    if (!last || daysBetween(last, date) <= STALE_DAYS)
+      return own.has(ticker) || !purchases.some(({ symbol }) => symbol === ticker);
     results.push({ ticker, error: new CouncilError("NO_PRICES", `${ticker} was last priced on ${last}.`) });
     return false;
   });

@@ -2,7 +2,7 @@ import { daysBetween } from "../dates.js";
 import { formatNumber, formatPercent } from "../format.js";
 import type { Policy } from "../policy/policy.js";
 import { sum } from "../statistics.js";
-import { type PendingOrder, sharesOf } from "./account.js";
+import { type Lot, type PendingOrder, sharesOf } from "./account.js";
 import { lossPerShare } from "./costs.js";
 import type { Ledger, SizedOrder } from "./ledger.js";
 import { tightest } from "./limits.js";
@@ -73,6 +73,26 @@ function againstNewRisk(
   if (!(loss > 0 && loss >= brakes.maxDailyLoss)) return undefined;
   const reason = `The account lost ${formatPercent(loss)} on ${ledger.value.date}, and the daily limit is ${formatPercent(brakes.maxDailyLoss)}.`;
   return { brake: "maxDailyLoss", reason };
+}
+
+/** A verdict that stands would otherwise be bought again each day, whatever size its conviction allows. */
+function againstAdding(
+  { symbol, stop }: Proposal,
+  { account }: Ledger,
+  { date, policy }: MarketState,
+): Refusal | undefined {
+  const { minAddDays } = policy.brakes;
+  const isRecent = (lot: Lot): boolean =>
+    lot.symbol === symbol &&
+    lot.stop !== undefined &&
+    !!lot.bought &&
+    daysBetween(lot.bought, date) < minAddDays;
+  const bought = stop !== undefined && account.lots.findLast(isRecent)?.bought;
+  if (!bought) return undefined;
+  return {
+    brake: "minAddDays",
+    reason: `It was bought on ${bought}, and is not added to within ${minAddDays} days.`,
+  };
 }
 
 function againstPurchase(order: Proposal, quote: Quote, { brakes }: Policy): Refusal | undefined {
@@ -154,7 +174,10 @@ export function brake(
       const reason = last ? `Its last price, of ${last}, is stale.` : "It has no price or exchange rate.";
       return { brake: "maxPriceAgeDays", reason };
     }
-    const refusal = side === "buy" ? (barred ?? againstPurchase(order, quote, policy)) : undefined;
+    const refusal =
+      side === "buy"
+        ? (barred ?? againstAdding(order, ledger, situation) ?? againstPurchase(order, quote, policy))
+        : undefined;
     if (refusal) return refusal;
     const { shares, ...cap } = side === "buy" ? capped(order, quote) : { shares: sellable };
     const cut = "brake" in cap && shares < order.shares ? cap : undefined;

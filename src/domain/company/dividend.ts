@@ -47,12 +47,15 @@ function readingsOf({ subject, current, shares, rates }: Financials): Record<"ra
   };
   const known = (...readings: Reading[]): Reading[] => readings.filter(({ value }) => value >= 0);
   const stated = (ratios?.dividendYield ?? Number.NaN) * price;
+  const perShare = vendor?.dividendPerShare ?? stated;
   // A yield in the wrong unit shows against the vendor's own rate a share.
-  const isSound = !vendor?.dividendPerShare || agree(stated, vendor.dividendPerShare, 1.5);
+  const isSound = !perShare || agree(stated, perShare, 1.5);
+  // That rate is rounded to cents, so of a small dividend the yield says more.
+  const rate = perShare && Math.abs(stated - perShare) <= 0.005 ? stated : perShare;
   const paid = latest(current, "dividendsPaid");
   return {
     rate: known({
-      value: isSound ? (vendor?.dividendPerShare ?? stated) : Number.NaN,
+      value: isSound ? rate : Number.NaN,
       period: today,
       by: `at ${sourceName(source)}'s yearly rate`,
     }),

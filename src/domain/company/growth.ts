@@ -1,5 +1,5 @@
 import type { Gap } from "../facts.js";
-import { formatValue } from "../format.js";
+import { formatPercent, formatValue } from "../format.js";
 import type { Financials } from "./financials.js";
 import { insuresLives } from "./kind.js";
 import { has, type LineItem, type Lines, type Period, yearsBefore } from "./periods.js";
@@ -53,6 +53,9 @@ const BY_COUNT: Formula = {
 /** Last year's growth says nothing about this year's, so it never stands in for it. */
 const MAX_LAG_DAYS = 300;
 
+/** Underlying growth that is this far above the reported is given beside it. */
+const FLATTERED = 0.05;
+
 /** Growth a year between two positive figures. From or to a loss, a percentage means nothing. */
 function compound(
   before: Period,
@@ -65,8 +68,16 @@ function compound(
   const estimated = lines === BY_COUNT.lines && !period.figures.dilutedShares;
   const moved = !agree(change(before.figures, period.figures, "sharesOutstanding"), 1, 1.01);
   const basis = estimated && moved && "on year-end shares";
-  const note = [restated && WITHOUT_GAINS, basis].filter(Boolean).join(", ") || undefined;
-  return from > 0 && to > 0 ? { value: (to / from) ** (1 / years) - 1, period, note } : undefined;
+  if (!(from > 0 && to > 0)) return undefined;
+  const value = (to / from) ** (1 / years) - 1;
+  const gains =
+    change(before.figures, period.figures, "netIncome") /
+    change(before.figures, period.figures, "underlyingIncome");
+  const reported = ((to / from) * gains) ** (1 / years) - 1;
+  // One-off losses are not added back, so a base year without its gains may be too low.
+  const beside = restated && value - reported > FLATTERED && `${formatPercent(reported)} as reported`;
+  const note = [restated && WITHOUT_GAINS, basis, beside].filter(Boolean).join(", ") || undefined;
+  return { value, period, note };
 }
 
 function yearOnYear(

@@ -46,6 +46,7 @@ export const brakesPolicy = group("What a book or a backtest does not order, in 
   haltDrawdown: fraction(0.25, "This far below the peak, the book is halted."),
   maxPriceAgeDays: days(5, "No order is given on an older close."),
   maxChase: positive(0.15, "Nothing is bought after a greater rise in five sessions."),
+  minAddDays: days(20, "Nothing is added to shares that were bought with a stop fewer days ago."),
   minOrder: fraction(0.005, "The smallest order, unless it closes a position."),
   minRewardToRisk: amount(0.75, "The least gain at the target over the loss at the stop, both after costs."),
 });

@@ -1,5 +1,5 @@
 import { type Limit, policyLimits } from "../account/limits.js";
-import { roundToLots, roundToTick } from "../account/ticks.js";
+import { roundToLots } from "../account/ticks.js";
 import { withoutValue } from "../account/valuation.js";
 import type { Plan } from "../decision.js";
 import type { Dossier } from "../dossier.js";
@@ -8,7 +8,7 @@ import { formatMoney, formatNumber } from "../format.js";
 import { exchangeOf } from "../listing/exchanges.js";
 import type { Mandate } from "../mandate.js";
 import { LEVELS } from "../reports.js";
-import { stopRange } from "./plan.js";
+import { lowestAddition, stopRange } from "./plan.js";
 import { priceBlock } from "./price-block.js";
 
 /** Something that forbids a purchase. */
@@ -95,18 +95,21 @@ export function noRoom(
   return [{ id, reason, evidence: [...evidence, "market.close"], remedy }];
 }
 
-function noPlan({ facts, instrument }: Dossier, { policy, horizonDays }: Mandate): PurchaseBlock {
+function noPlan(dossier: Dossier, mandate: Mandate): PurchaseBlock {
+  const [{ facts, instrument }, { policy, horizonDays }] = [dossier, mandate];
+  const money = (amount: number): string => formatMoney(amount, instrument.currency);
   const [close, atr] = [numberOf(facts, "market.close"), numberOf(facts, "market.atr14")];
   const evidence = ["market.close", "market.atr14"];
   const { min } = stopRange(policy, horizonDays);
   const standing = numberOf(facts, "position.stop");
-  if (close && standing && roundToTick(standing, instrument, "up") >= close) {
-    const reason = `The price is not above the holding's stop of ${formatMoney(standing, instrument.currency)}, and a stop is never lowered.`;
+  const lowest = lowestAddition(dossier, mandate);
+  if (close && standing && close <= lowest) {
+    const reason = `The price is ${close > standing ? "too near" : "not above"} the holding's stop of ${money(standing)}, and a stop is never lowered.`;
     return {
       id: "plan",
       reason,
       evidence: ["position.stop", "market.close"],
-      remedy: "A purchase needs a price above that stop.",
+      remedy: `A purchase needs a price of ${money(lowest)}, which is clear of that stop.`,
     };
   }
   if (!close || !atr) {
@@ -118,7 +121,6 @@ function noPlan({ facts, instrument }: Dossier, { policy, horizonDays }: Mandate
       remedy: "A stop can be set after 15 sessions in which the price moves.",
     };
   }
-  const money = (amount: number): string => formatMoney(amount, instrument.currency);
   return {
     id: "plan",
     reason: `No valid stop lies ${min} ATRs of ${money(atr)} below the entry, with the close at ${money(close)}.`,

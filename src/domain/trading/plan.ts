@@ -33,11 +33,20 @@ export function targetCeiling({ facts, instrument }: Dossier, mandate: Mandate):
   return roundToTick(Math.min(inBand, valueRangeOf(facts)?.high ?? inBand), instrument, "down");
 }
 
-/** The least rise that pays for the tightest stop, in the listing's currency. */
-export function leastReward({ facts }: Dossier, { policy, horizonDays }: Mandate): number {
-  const { rewardToRisk, tightest } = policy.stops;
-  const atr = numberOf(facts, "market.atr14") ?? 0;
-  return rewardToRisk.min * tightest * stopRange(policy, horizonDays).min * atr;
+/** The least distance from an entry to its stop, in the listing's currency. */
+function leastRisk({ facts }: Dossier, { policy, horizonDays }: Mandate): number {
+  return policy.stops.tightest * stopRange(policy, horizonDays).min * (numberOf(facts, "market.atr14") ?? 0);
+}
+
+/** The least rise that pays for the tightest stop. */
+export function leastReward(dossier: Dossier, mandate: Mandate): number {
+  return mandate.policy.stops.rewardToRisk.min * leastRisk(dossier, mandate);
+}
+
+/** The lowest price at which shares may be added: any nearer to the holding's stop, and noise would sell them. */
+export function lowestAddition(dossier: Dossier, mandate: Mandate): number {
+  const stop = numberOf(dossier.facts, "position.stop");
+  return stop ? roundToTick(stop + leastRisk(dossier, mandate), dossier.instrument, "down") : 0;
 }
 
 /**
@@ -60,7 +69,9 @@ export function planTrade(
 
   const standing = roundToTick(numberOf(facts, "position.stop") ?? 0, instrument, "up");
   const asked = numberOf(facts, `levels.${level}`) ?? close;
-  const entry = asked > standing ? asked : close;
+  const lowest = lowestAddition(dossier, mandate);
+  if (close < lowest) return null;
+  const entry = asked > standing && asked >= lowest ? asked : close;
   const range = stopRange(mandate.policy, mandate.horizonDays);
   const stopAt = (atrs: number): number => roundToTick(entry - atrs * atr, instrument, "down");
   // In a very volatile share the chosen stop can lie below zero while the nearest allowed does not.

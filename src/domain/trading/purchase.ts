@@ -84,7 +84,11 @@ function councilLimits(bid: Bid, { account, facts }: Dossier, { sizing }: Policy
   );
   const limits = [
     limit("manager", bid.size, `the manager's size is ${formatPercent(bid.size)} of capital`),
-    limit("conviction", cap, `${bid.conviction} conviction allows ${formatPercent(cap)} of capital`),
+    limit(
+      "conviction",
+      cap,
+      `${bid.conviction} conviction allows an order of ${formatPercent(cap)} of capital`,
+    ),
   ];
   let size = Math.min(bid.size, cap);
 

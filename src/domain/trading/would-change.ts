@@ -59,11 +59,18 @@ function answerToReason({ action, rationale }: Verdict, found: readonly Claim[],
 }
 
 /** Where several things stand in the way of a purchase, the first trigger names every rule, so that none reads as enough. */
-function withAllObstacles(claims: Claim[], { action, blocks }: Verdict, dossier: Dossier): Claim[] {
+function withAllObstacles(claims: Claim[], { action, blocks, merits }: Verdict, dossier: Dossier): Claim[] {
   const [lead, ...rest] = claims;
-  const onlyMisfits = blocks.every(({ id }) => Object.hasOwn(DROPPED_BY_OPEN, id));
-  // The open thesis's own sentence says what it would leave.
-  if (!lead || action === "BUY" || dossier.account.heldShares || onlyMisfits) return claims;
+  if (!lead || action === "BUY" || dossier.account.heldShares) return claims;
+  if (blocks.every(({ id }) => Object.hasOwn(DROPPED_BY_OPEN, id))) {
+    // The open thesis's own sentence says what it would leave.
+    const [open] = openThesis(blocks, false, merits, dossier);
+    if (!open || action === "SELL" || claims.some(({ text }) => text === open.text)) return claims;
+    return [
+      { ...lead, text: `${lead.text} A purchase also needs the open thesis (--thesis open).` },
+      ...rest,
+    ];
+  }
   const { thesis, validation } = dossier;
   const named = (rules: readonly { id: string; label: string }[], verb: string): string[] => {
     const labels = rules

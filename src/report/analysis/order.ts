@@ -64,10 +64,10 @@ function oddsLine(
     `Odds by chance alone: target first ${part(1)}, stop first ${part(2)}; neither in ${days} days, ${part(3)} with a gain and ${part(4)} with a loss. `,
     `That comes to ${formatPercent(expected)} ± ${formatPercent(margin)} after costs, before any edge that the council may have. `,
     {
-      text: `No forecast: these levels on its own past prices, less their drift of ${share(drift)} a year. `,
+      text: `It is no forecast: the levels were tried on its past prices, with their drift of ${share(drift)} a year taken out, `,
       tone: "muted",
     },
-    { text: `${thin ? "Thin: only " : ""}${windows} separate windows.`, tone: thin ? "warn" : "muted" },
+    { text: `in ${thin ? "only " : ""}${windows} separate windows.`, tone: thin ? "warn" : "muted" },
   ];
 }
 
@@ -100,7 +100,7 @@ export function orderBlocks(analysis: Analysis): Block[] {
       ? `The target is under our bear case: it must lie within the price band for ${analysis.decision.horizonDays} days, while our values have no date.`
       : "",
     `Worth ${money(order.allocation * account.capital)} (${formatPercent(order.allocation)} of capital), a size set by ${limit}.`,
-    `${loss}This order costs ${money(order.costs)}.${order.side === "buy" && plan ? TIMINGS[plan.timing] : ""}`,
+    `${loss}This order's trading costs are ${money(order.costs)}.${order.side === "buy" && plan ? TIMINGS[plan.timing] : ""}`,
     analysis.odds ? oddsLine(analysis.odds, analysis.decision.horizonDays) : "",
     conditions.length ? `It rests on: ${conditions.map(conditionText).join("; ")}.` : "",
     order.unrounded

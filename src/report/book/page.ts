@@ -38,7 +38,7 @@ function controls({ comparison, days, currency }: BookView, brief: boolean): Sec
         series: comparison,
       },
     table(
-      ["", ...["Value", "Return", "Drawdown", "Invested", "Trades"].map(right)],
+      ["", ...["Value", "Return", "Drawdown", "Mean invested", "Trades"].map(right)],
       comparison.map((one) => [
         one === own ? { text: `Book ${one.label}`, style: "strong" } : one.label,
         formatNumber(one.finalValue, 0),

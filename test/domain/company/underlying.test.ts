@@ -18,6 +18,14 @@ describe("underlying earnings", () => {
     });
   });
 
+  it("give the reported growth too, where the gain lowered the year before", () => {
+    const { facts } = assess({ statements: years({ netIncome: 30 }, DISPOSAL) });
+    expect(facts["fundamentals.epsGrowth"].value).toBeCloseTo(0.5);
+    expect(JSON.stringify(facts["fundamentals.epsGrowth"])).toContain(
+      "without one-off gains, -70% as reported",
+    );
+  });
+
   it("do not lose the gain twice where the source's net profit is without it, unless minorities explain that", () => {
     const read = (figures) => ["netIncome", "underlyingIncome"].map(withFigures(figures).value);
     expect(read({ ...DISPOSAL, netIncome: 20 })).toEqual([100, 20]);

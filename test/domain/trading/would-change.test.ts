@@ -57,6 +57,19 @@ describe("what would change the verdict", () => {
     );
   });
 
+  it("names the thesis beside a lower price, which alone would buy nothing", () => {
+    const famous = { ...pricedAt(5), coverage: { source: "test", analysts: 22 } };
+    const { said, blockedBy } = changes(
+      famous,
+      {},
+      { researchManager: { recommendation: "HOLD" }, ...manager({ action: "HOLD" }) },
+    );
+    expect(blockedBy.map(({ id }) => id)).toEqual(["undiscovered"]);
+    expect(said[0]).toMatch(
+      /^A margin of safety .* A purchase also needs the open thesis \(--thesis open\)\.$/,
+    );
+  });
+
   it("points a misfit to the open thesis, under which it is a BUY", () => {
     const famous = aSnapshot({ coverage: { source: "test", analysts: 22 } });
     expect(changes(famous).said).toEqual([
