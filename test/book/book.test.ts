@@ -233,7 +233,8 @@ describe("a trade by hand", () => {
   });
 
   it("puts right one sale of two lots that were stopped out together, once", async () => {
-    const { order, council, store } = await bookOn({ AAA: priced(100, 100, 100, 100, 85) });
+    const policy = { ...FREE, brakes: { minAddDays: 0 } };
+    const { order, council, store } = await bookOn({ AAA: priced(100, 100, 100, 100, 85) }, { policy });
     await order(0, [buy("AAA", 50, { stop: 90 })]);
     await order(1, [buy("AAA", 30, { stop: 90 })]);
     await order(2, [buy("AAA", 70)]);
