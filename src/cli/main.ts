@@ -13,7 +13,7 @@ import { loadDotEnv, tellOfDatabaseUrl } from "./settings/dot-env.js";
 
 // By default V8 lets the heap reach four times what is live, which a long batch would spend on garbage.
 // Not at once: after any change of flags, Node compiles its own modules anew, and `fetch` alone takes 30 ms more.
-setTimeout(() => setFlagsFromString("--heap-growing-percent=100"), 1000).unref();
+setTimeout(() => setFlagsFromString("--heap-growing-percent=50"), 1000).unref();
 
 /** Commands that open no store. */
 const STORELESS = ["demo", "init", "search"];
