@@ -1,5 +1,8 @@
+import axe from "axe-core";
 import { describe, expect, it } from "vitest";
 import { analysisSchema } from "../../src/domain/record/upgrade.js";
+import { table } from "../../src/report/blocks.js";
+import { renderHtml } from "../../src/report/render/html.js";
 import { toHtml, toMarkdown, toText } from "../../src/report/reports.js";
 import { anAnalysis } from "../support/analysis.js";
 import { chromiumPath, DESKTOP, PHONE, pageFaults, withPage } from "../support/browser.js";
@@ -104,6 +107,18 @@ describe.skipIf(!chromiumPath)("the page in Chromium", () => {
       await page.emulateMedia({ media: "print" });
       expect(await card.isVisible()).toBe(false);
       expect(await page.locator(".sources .fact").first().innerText()).toMatch(expected);
+    });
+  });
+
+  it("lets a keyboard reach a table that scrolls sideways, with no script", async () => {
+    const rows = [["123456789012", "123456789012", "123456789012", "123456789012"]];
+    const html = renderHtml({ title: "Wide", sections: [{ blocks: [table(["A", "B", "C", "D"], rows)] }] });
+    await withPage(html, PHONE, async (page) => {
+      await page.evaluate(axe.source);
+      const { passes } = await page.evaluate(() =>
+        window.axe.run({ runOnly: "scrollable-region-focusable" }),
+      );
+      expect(passes).toHaveLength(1);
     });
   });
 

@@ -24,7 +24,9 @@ async function open({ address, origin }, width, colorScheme = "light") {
     const found = await page.evaluate(async () => {
       const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
       return [
-        ...(document.documentElement.scrollWidth > window.innerWidth ? ["sideways scroll"] : []),
+        ...[...document.querySelectorAll("html, .side")].flatMap((part) =>
+          part.scrollWidth > part.clientWidth ? `sideways scroll in ${part.localName}` : [],
+        ),
         ...violations
           .filter(({ impact }) => impact === "serious" || impact === "critical")
           .map(({ id, nodes }) => `${id} at ${nodes[0].html.slice(0, 150)}`),

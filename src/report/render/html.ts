@@ -86,7 +86,8 @@ function tableOf({ columns, rows, across, cards, heat }: Table, page: Page): Mar
     return html`<tr>${cells}</tr>\n`;
   });
   const kind = heat ? " heat" : across ? " across" : (cards || columns.length > PHONE_COLUMNS) && " wide";
-  return html`<div class="table${kind}"><table>${
+  // Any table may scroll sideways in a narrow window, and a keyboard must then reach it.
+  return html`<div class="table${kind}" tabindex="0"><table>${
     columns.some(titleOf) && html`<thead><tr>${head}</tr></thead>`
   }<tbody>\n${body}</tbody></table></div>`;
 }

@@ -31,14 +31,6 @@ async function load(place: HTMLElement): Promise<void> {
   else place.textContent = STOPPED;
 }
 
-/** A table that scrolls sideways must do so by keyboard too. */
-const scrolling = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-    else target.removeAttribute("tabindex");
-  }
-});
-
 /** "Try again" finds a form as it was sent. A browser lets no script choose the file. */
 function remember(form: HTMLElement): void {
   const key = form.getAttribute("action") ?? "";
@@ -62,7 +54,6 @@ each("[data-in-place]", (form) =>
 each("[data-events]", watch);
 each("[data-load]", load);
 each("[data-chart]", drawChart);
-each(".table", (table) => scrolling.observe(table));
 // The latest days are the ones to see first.
 each(".heat", (map) => map.scrollTo(map.scrollWidth, 0));
 each("[data-back]", (link) =>
