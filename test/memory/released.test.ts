@@ -122,7 +122,9 @@ describe.each(releases)("what %s stored", (release) => {
     for (const analysis of analyses) {
       for (const page of [toText(analysis, { verbose: true }), toMarkdown(analysis), toHtml(analysis)]) {
         expect(page).toContain(analysis.hash);
-        expect(page).toContain(analysis.decision.action);
+        expect(page).toContain(
+          analysis.lacks && !analysis.decision.exit ? "NO VERDICT" : analysis.decision.action,
+        );
         expect(page).not.toMatch(/\bundefined\b|\bNaN\b/);
       }
     }

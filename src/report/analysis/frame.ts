@@ -76,9 +76,23 @@ function footerOf({ turns, usage, lineUp, ms, id, hash, engineVersion }: Analysi
   ];
 }
 
+function verdictOf({ lacks, decision }: Analysis): NonNullable<Document["verdict"]> {
+  const { action, intent, conviction, horizonDays } = decision;
+  if (hasNoVerdict({ lacks, decision }))
+    return { word: "NO VERDICT", tone: "muted", text: [{ text: "Could not be checked", style: "strong" }] };
+  return {
+    word: action,
+    tone: intent === "avoid" ? "bad" : ACTION_TONES[action],
+    text: [
+      { text: INTENTS[intent], style: "strong" },
+      ` · ${conviction} conviction · ${horizonDays}-day horizon`,
+    ],
+  };
+}
+
 /** What stands above and below the sections, in every medium. */
 export function frameOf(analysis: Analysis): Omit<Document, "sections"> {
-  const { instrument, decision, origin, asOf, facts, book } = analysis;
+  const { instrument, origin, asOf, facts, book } = analysis;
   return {
     title:
       instrument.name === instrument.symbol ? instrument.symbol : `${instrument.name} (${instrument.symbol})`,
@@ -91,16 +105,7 @@ export function frameOf(analysis: Analysis): Omit<Document, "sections"> {
         : []),
       ...standIns(analysis),
     ],
-    verdict: {
-      word: decision.action,
-      tone: decision.intent === "avoid" ? "bad" : ACTION_TONES[decision.action],
-      text: hasNoVerdict(analysis)
-        ? [{ text: "Could not be checked", style: "strong" }, " · no verdict on the company"]
-        : [
-            { text: INTENTS[decision.intent], style: "strong" },
-            ` · ${decision.conviction} conviction · ${decision.horizonDays}-day horizon`,
-          ],
-    },
+    verdict: verdictOf(analysis),
     footer: footerOf(analysis),
     facts,
   };

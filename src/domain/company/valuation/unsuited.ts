@@ -2,7 +2,11 @@ import { counted, formatNumber } from "../../format.js";
 import type { ValuationPolicy } from "../../policy/valuation.js";
 import type { Measures } from "../ratios.js";
 import { type Assumptions, lends } from "./assumptions.js";
-import type { Business } from "./business.js";
+import type { Business, Year } from "./business.js";
+
+/** No charge is added back, so a reported loss may be a one-off and is not called underlying. */
+const lossIn = (years: readonly Year[]): string =>
+  years.every(({ netIncome }) => netIncome <= 0) ? "a net loss" : "a loss before one-off gains";
 
 /** Why no model suits this business, as a clause to follow "because". */
 export function whyUnsuited(
@@ -12,13 +16,13 @@ export function whyUnsuited(
   terms: ValuationPolicy,
 ): string | undefined {
   const onBook = lends(kind) || kind === "insurer" || kind === "holding";
-  const losses = years.filter((year) => year.earnings <= 0).length;
-  const uneven = losses >= years.length / 2;
+  const losses = years.filter((year) => year.earnings <= 0);
+  const uneven = losses.length >= years.length / 2;
   // The worth of a holding company or a landlord is in what it owns, and one loss is part of a cycle.
   const owner = kind === "holding" || kind === "property";
   const excused = owner || (kind === "cyclical" && !uneven);
   if (now.earnings <= 0 && !excused)
-    return "it makes an underlying loss, and its statements do not show what it will earn";
+    return `it makes ${lossIn([now])}, and its statements do not show what it will earn`;
   if (onBook && equity <= 0) return "it has no positive book value to earn a return on";
   const profit = netIncome?.value ?? 0;
   if (
@@ -32,7 +36,7 @@ export function whyUnsuited(
   if (years.length < terms.minYears)
     return `a normal year cannot be told from ${years.length ? `only ${counted(years.length, "year")} of revenue and profit` : "accounts that have no full year of revenue and profit"}`;
   if (uneven && !owner)
-    return `it made an underlying loss in ${losses} of the last ${years.length} years, which is too uneven a record to project`;
+    return `it made ${lossIn(losses)} in ${losses.length} of the last ${years.length} years, which is too uneven a record to project`;
   if (insuresLives)
     return "a life insurer is worth the future profit on its policies (its embedded value), which its statements do not show";
   if (kind === "property" && !/\bREIT\b/i.test(industry))

@@ -256,14 +256,15 @@ describe("the rates", () => {
 
 describe("no value", () => {
   it.each([
-    ["underlying loss", { netIncome: [100, 100, 100, -5] }, {}],
+    ["makes a net loss", { netIncome: [100, 100, 100, -5] }, {}],
+    ["makes a loss before one-off gains", { discontinuedIncome: [0, 0, 0, 300] }, {}],
     ["only 2 years of revenue and profit", {}, { statements: record().slice(2) }],
     ["embedded value", {}, of("Financial Services", "Insurance - Life")],
     ["land and projects", {}, of("Real Estate", "Real Estate - Development")],
     ["covers its interest only 1.4 times", { interestExpense: 100 }, {}],
     ["grows fast and earns little", { revenue: [200, 400, 600, 800], netIncome: 5 }, {}],
     ["no normal profit", { netIncome: [-400, 20, 20, 20], equity: -50 }, STEEL],
-    ["loss in 2 of the last 4 years", { netIncome: [-50, -50, 100, 100] }, {}],
+    ["a net loss in 2 of the last 4 years", { netIncome: [-50, -50, 100, 100] }, {}],
     ["with borrowed money", { capitalSpending: 400 }, {}],
     [
       "no more than 5 times its underlying profit",
