@@ -47,7 +47,7 @@ function mitigationOf(action: Action, { dossier }: SeatInput): Claim {
 
 /** With no trader there is no purchase, and nothing to choose. */
 const offeredTo = ({ dossier, mandate, turns }: SeatInput): Condition[] =>
-  reportAs(turns, "trader") ? offeredConditions(dossier.facts, mandate.policy) : [];
+  reportAs(turns, "trader") ? offeredConditions(dossier, mandate.policy) : [];
 
 const replyUpTo = bounded((most: number, facts: string[]) => {
   const reply = reportSchemas.portfolioManager

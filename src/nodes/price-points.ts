@@ -107,8 +107,10 @@ function causesOfDearness(facts: Facts): (string | false)[] {
       value("fundamentals.roe") > 0 &&
       value("fundamentals.pb") > 1 &&
       `A return on equity of {fundamentals.roe} is too little for ${book}`,
+    // The return is on closing equity. On average equity it is up to a point higher.
     value("fundamentals.roe") > 0 &&
-      value("fundamentals.roe") < value("valuation.discountRate") &&
+      value("fundamentals.roe") + 0.01 < value("valuation.discountRate") &&
+      !(value("valuation.lasting") >= value("valuation.discountRate")) &&
       "It earns {fundamentals.roe} on equity, short of the {valuation.discountRate} that its risk calls for",
     full && `It costs ${multiple}`,
     implied > value("valuation.growth") &&

@@ -113,6 +113,24 @@ describe("an adjective fits its figure", () => {
     expect(/modest/.test(priceFor(factsOf(kind, figures, more))?.text ?? "")).toBe(modest);
   });
 
+  it.each([
+    [0.1, 0.105, true],
+    [0.121, 0.124, false],
+    [0.11, 0.126, false],
+  ])("a return of %d that settles at %d is called short of its cost: %s", (roe, lasting, short) => {
+    const figures = {
+      low: 2,
+      value: 3,
+      high: 5,
+      discountRate: 0.125,
+      lasting,
+      model: "return on book value",
+    };
+    const valued = Object.fromEntries(Object.entries(figures).map(([id, one]) => [`valuation.${id}`, one]));
+    const { text } = priceAgainst(factsOf("insurer", { roe }, { ...valued, "market.close": 4 }));
+    expect(text.includes("short of")).toBe(short);
+  });
+
   it("a cyclical with no value is dear by its mean margin, and a holding company by no multiple", () => {
     expect(priceAgainst(factsOf("cyclical", { underlyingPe: 20, midCyclePe: 70 })).text).toMatch(
       /mean margin.* 70 times/,

@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { createCouncil } from "../../src/council.js";
 import { addDays } from "../../src/domain/dates.js";
 import { forecastOf } from "../../src/domain/outcomes/forecast.js";
+import { offeredConditions } from "../../src/domain/position/conditions.js";
 import { pastOrderOf } from "../../src/domain/position/orders.js";
 import { upgrade } from "../../src/domain/record/upgrade.js";
 import { withOutcomes } from "../../src/evaluation/score/outcomes.js";
@@ -19,6 +20,7 @@ import { readPortfolio } from "../../src/portfolio/read-portfolio.js";
 import { rebalance } from "../../src/portfolio/rebalance.js";
 import { toMarkdown } from "../../src/report/reports.js";
 import { scriptedCouncil } from "../support/scripted-council.js";
+import { aMandate } from "../support/snapshot.js";
 import { aFile, aMarket } from "./files.js";
 import { kindsOf, nextDay, pass, sources, store, TICKER, world } from "./watch/desk.js";
 
@@ -318,6 +320,23 @@ describe("conditions", () => {
     expect(await choosing(["market.vsSma200"])).toMatchObject([{ fact: "market.vsSma200" }]);
     for (const poor of [["fundamentals.luck"], [], undefined])
       expect(await choosing(poor)).toEqual(decision.conditions);
+  });
+
+  test("none asks for more growth than the value assumes, or holds past a critical flag", async () => {
+    const { facts, validation } = await council().analyze(TICKER);
+    const given = {
+      "fundamentals.revenueGrowth": 0.68,
+      "fundamentals.netDebtToEbitda": 4.7,
+      "valuation.growth": 0.13,
+    };
+    for (const [id, value] of Object.entries(given)) facts[id] = { ...facts[id], value };
+    const debt = validation.checks.find(({ id }) => id === "netDebtToEbitda");
+    expect(offeredConditions({ facts, validation }, aMandate().policy)).toEqual(
+      expect.arrayContaining([
+        { fact: "fundamentals.revenueGrowth", min: 0.03 },
+        { fact: "fundamentals.netDebtToEbitda", max: debt.threshold },
+      ]),
+    );
   });
 
   test("watch tells of a broken one once, and the report names it", async () => {

@@ -123,3 +123,27 @@ describe("a report on a company", () => {
 it("a listing's failure leads with its ticker, whatever the reason says", () => {
   expect(reasonFor({ ticker: "C", reason: "Check the day." })).toBe("C: Check the day.");
 });
+
+describe("two lines of one report agree", () => {
+  it("no analyst has a view of the news when there is no headline", () => {
+    const turns = kestrel.turns.map((turn) =>
+      turn.seat === "news" ? { ...turn, report: { ...turn.report, signal: "bullish" } } : turn,
+    );
+    expect(read({ ...kestrel, turns })).toMatch(/Our analysts are [^.]*news/);
+    expect(read(changed(/^news\.headline/, {}, { turns }))).not.toMatch(/Our analysts are [^.]*news/);
+  });
+
+  it("a P/E on other shares than the market value's gives both", () => {
+    const pe = kestrel.facts["fundamentals.pe"];
+    const { "fundamentals.netIncome": profit, "fundamentals.marketValue": worth } = kestrel.facts;
+    const at = (times) =>
+      read(
+        changed(/^$/, {
+          "fundamentals.pe": { ...pe, value: 20 },
+          "fundamentals.marketValue": { ...worth, value: times * profit.value },
+        }),
+      );
+    expect(at(21.3)).toContain("P/E 20 (on EPS; 21.3 on market value)");
+    expect(at(20.4)).not.toContain("on market value");
+  });
+});

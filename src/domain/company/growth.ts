@@ -75,7 +75,7 @@ function compound(
     change(before.figures, period.figures, "underlyingIncome");
   const reported = ((to / from) * gains) ** (1 / years) - 1;
   // One-off losses are not added back, so a base year without its gains may be too low.
-  const beside = restated && value - reported > FLATTERED && `${formatPercent(reported)} as reported`;
+  const beside = restated && value - reported > FLATTERED && `and ${formatPercent(reported)} with them`;
   const note = [restated && WITHOUT_GAINS, basis, beside].filter(Boolean).join(", ") || undefined;
   return { value, period, note };
 }

@@ -91,7 +91,7 @@ export function cashBurn(company: CompanyFigures): Check {
     (period?.figures.workingCapitalChange ?? 0) > 0
       ? " and without the working capital that it released"
       : "";
-  const detail = `It had ${burning ? "negative " : ""}free cash flow${ofAmount(company, "freeCashFlow")} in the year to ${period?.end}, after interest and leases${released}.`;
+  const detail = `It had ${burning ? "negative " : ""}free cash flow${ofAmount(company, "freeCashFlow")} in the year to ${period?.end}, after interest and any lease payments shown${released}.`;
   return checkResult(named, burning ? "fail" : "pass", detail, "freeCashFlow");
 }
 

@@ -1,5 +1,6 @@
 import type { FactId } from "../catalogue/ids.js";
 import type { Condition } from "../decision.js";
+import type { Dossier } from "../dossier.js";
 import { type Facts, numberOf } from "../facts.js";
 import type { Policy } from "../policy/policy.js";
 import type { Position } from "../position.js";
@@ -30,24 +31,32 @@ const holds = ({ min, max }: Condition, value: number): boolean =>
   value >= (min ?? value) && value <= (max ?? value);
 
 /** The conditions that are true today with room to spare. A seat chooses among them, and code sets the bounds. */
-export function offeredConditions(facts: Facts, { thesis }: Pick<Policy, "thesis">): Condition[] {
+export function offeredConditions({ facts, validation }: Dossier, policy: Policy): Condition[] {
+  // A purchase rests on the growth that its value assumes, and not on one year's spurt.
+  const growth = numberOf(facts, "valuation.growth") ?? policy.valuation.maxGrowth;
   return MEASURES.flatMap(({ fact, bound, noise, trend }): Condition[] => {
     const value = numberOf(facts, fact);
     if (value === undefined) return [];
-    const slack = Math.max(noise, Math.abs(value) * thesis.conditionSlack);
-    const [level, round] =
-      bound === "min" ? [value - slack, Math.floor] : [Math.max(0, value) + slack, Math.ceil];
-    const step = 10 ** Math.floor(Math.log10(noise / 2));
+    const from = trend && fact.startsWith("fundamentals.") ? Math.min(value, growth) : value;
+    const slack = Math.max(noise, Math.abs(from) * policy.thesis.conditionSlack);
+    const [level, round, tighter] =
+      bound === "min"
+        ? [from - slack, Math.floor, Math.max]
+        : [Math.max(0, from) + slack, Math.ceil, Math.min];
     // A return or a margin that may fall to nothing supports no purchase.
-    return level > 0 || trend
-      ? [{ fact, [bound]: Number((round(level / step + 1e-9) * step).toFixed(4)) }]
-      : [];
+    if (level <= 0 && !trend) return [];
+    const step = 10 ** Math.floor(Math.log10(noise / 2));
+    // No condition still holds where a critical flag is raised.
+    const flagged = validation.checks.flatMap(({ severity, status, evidence, threshold }) =>
+      severity === "critical" && status === "pass" && evidence[0] === fact ? (threshold ?? []) : [],
+    );
+    return [{ fact, [bound]: tighter(Number((round(level / step + 1e-9) * step).toFixed(4)), ...flagged) }];
   });
 }
 
 /** The `chosen` facts' conditions. One that is not on offer is dropped, and with none left they are the twin's. */
-export function conditionsFor(facts: Facts, policy: Policy, chosen: readonly string[] = []): Condition[] {
-  const offered = offeredConditions(facts, policy);
+export function conditionsFor(dossier: Dossier, policy: Policy, chosen: readonly string[] = []): Condition[] {
+  const offered = offeredConditions(dossier, policy);
   const kept = offered.filter(({ fact }) => chosen.includes(fact));
   const ofBusiness = offered.filter(({ fact }) => fact.startsWith("fundamentals."));
   return (kept.length ? kept : ofBusiness.length ? ofBusiness : offered.slice(0, 1)).slice(0, MOST);

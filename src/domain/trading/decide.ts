@@ -155,7 +155,7 @@ function guarded(
     ),
     order,
     ...(action === "BUY" && {
-      conditions: conditionsFor(dossier.facts, mandate.policy, manager?.conditions),
+      conditions: conditionsFor(dossier, mandate.policy, manager?.conditions),
     }),
     ...(renewal && { renewal }),
     ...(forced && (forced.exit ? { exit: forced.exit } : { trimmed: true })),

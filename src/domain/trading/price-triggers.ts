@@ -35,7 +35,7 @@ export function dearer(dossier: Dossier): Claim[] {
 export function betterBusiness(dossier: Dossier): Claim[] {
   const measures = [
     ["valuation.impliedReturn", "valuation.return", "a return on equity of"],
-    ["valuation.impliedGrowth", "valuation.growth", "yearly growth of"],
+    ["valuation.impliedGrowth", "valuation.growth", "years of growth at"],
   ] as const;
   return measures
     .flatMap(([implied, assumed, measure]) => {

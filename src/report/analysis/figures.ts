@@ -1,4 +1,5 @@
 import type { Analysis } from "../../domain/analysis.js";
+import { agree } from "../../domain/company/subject.js";
 import { sourceName } from "../../domain/display-names.js";
 import { type Facts, numberOf, textOf } from "../../domain/facts.js";
 import { counted, formatNumber, formatValue } from "../../domain/format.js";
@@ -56,6 +57,15 @@ const peerOf = (facts: Facts, id: string) => facts[id.replace(/^\w+/, "peers")];
 const ownOf = (facts: Facts, id: string) =>
   id === "fundamentals.underlyingPe" && !facts["fundamentals.oneOffGain"] ? undefined : facts[id];
 
+/** The filed EPS can count other shares than the market value does, such as none of those held in a trust. */
+function otherPe(facts: Facts): string | undefined {
+  const [pe, value, profit] = ["pe", "marketValue", "netIncome"].map((name) => facts[`fundamentals.${name}`]);
+  if (!pe || !value || profit?.unit !== value.unit || profit.asOf !== pe.asOf) return undefined;
+  const byValue = Number(value.value) / Number(profit.value);
+  if (agree(byValue, Number(pe.value), 1.03)) return undefined;
+  return `on EPS; ${formatValue({ ...pe, value: byValue })} on market value`;
+}
+
 export function keyFigures({ facts }: Analysis): Figure[] {
   return Object.entries(KEY_FIGURES).flatMap(([id, label]) => {
     const fact = ownOf(facts, id);
@@ -63,14 +73,19 @@ export function keyFigures({ facts }: Analysis): Figure[] {
     // The table of years shows the same measure, so a later one needs its date.
     const lastYear = facts[`${id}Year1`]?.asOf;
     const dated = lastYear && fact.asOf > lastYear && `twelve months to ${fact.asOf.slice(0, 7)}`;
-    const note = [fact.caveat, dated].filter(Boolean).join(", ") || undefined;
+    const note =
+      [fact.caveat, dated, id === "fundamentals.pe" && otherPe(facts)].filter(Boolean).join(", ") ||
+      undefined;
     return [{ label, value: formatValue(fact), note }];
   });
 }
 
 /** The view of the company itself, whatever the thesis and the account allow. */
-export function meritsText({ decision, score, turns }: Analysis): (Span | string)[] {
-  const signals = Object.entries(signalsOf(turns));
+export function meritsText({ decision, score, turns, facts }: Analysis): (Span | string)[] {
+  // With no headline the gaps call the news unavailable, so nobody has a view of it.
+  const signals = Object.entries(signalsOf(turns)).filter(
+    ([seat]) => seat !== "news" || facts["news.headline1"],
+  );
   const views = (["bullish", "neutral", "bearish"] as const).flatMap((signal) => {
     const seats = signals
       .filter(([, given]) => given === signal)
