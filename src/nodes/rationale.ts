@@ -48,10 +48,11 @@ function whyUnsold(facts: Facts): string {
 }
 
 /** A weakness, with why it makes a HOLD where the price alone would suggest a sale or a purchase. */
-function asReasonToHold(weakness: Claim | undefined, facts: Facts): Claim | undefined {
+function asReasonToHold(weakness: Claim | undefined, { facts, thesis }: Dossier): Claim | undefined {
   if (weakness?.evidence.includes("valuation.high")) return so(weakness, whyUnsold(facts));
+  const besides = thesis.passed ? "" : ", and the thesis rules one out";
   return isUndervalued(facts)
-    ? so(weakness, "That holds back a purchase that the price would favour.")
+    ? so(weakness, `That holds back a purchase that the price would favour${besides}.`)
     : weakness;
 }
 
@@ -101,5 +102,5 @@ export function rationaleOf(action: Action, input: SeatInput): Claim[] {
   const price = priceBlock(dossier, mandate);
   if (price?.id === "reward" && price.evidence.includes("valuation.high"))
     return distinct(3, distinct(2, { text: price.reason, evidence: price.evidence }, weakness), pros, cons);
-  return distinct(3, distinct(2, asReasonToHold(weakness, dossier.facts), pros), cons, pros);
+  return distinct(3, distinct(2, asReasonToHold(weakness, dossier), pros), cons, pros);
 }

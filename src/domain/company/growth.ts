@@ -50,6 +50,16 @@ const BY_COUNT: Formula = {
     (!after.dilutedShares || bearsOut(before, after, countOf(after) / countOf(before))),
 };
 
+/** Where the count moved in the year, its close is no average, and is compared with the close before. */
+const BY_CLOSING_COUNT: Formula = {
+  lines: BY_COUNT.lines,
+  of: (figures) => (figures.underlyingIncome ?? Number.NaN) / (figures.sharesOutstanding ?? Number.NaN),
+  fits: (before, after) => {
+    const moved = change(before, after, "sharesOutstanding");
+    return !after.dilutedShares && moved > 0 && !agree(moved, 1, 1.01);
+  },
+};
+
 /** Last year's growth says nothing about this year's, so it never stands in for it. */
 const MAX_LAG_DAYS = 300;
 
@@ -159,7 +169,7 @@ export function readGrowth(financials: Financials): Measures {
   const sells = !insuresLives(financials);
   return {
     revenueGrowth: sells ? yearOnYear(financials, [line("revenue")], "revenueGrowth") : undefined,
-    epsGrowth: yearOnYear(financials, [UNDERLYING_EPS, BY_COUNT], "epsGrowth"),
+    epsGrowth: yearOnYear(financials, [UNDERLYING_EPS, BY_CLOSING_COUNT, BY_COUNT], "epsGrowth"),
     dividendGrowth: yearOnYear(financials, perShare("dividendsPaid")),
     shareGrowth: yearOnYear(financials, [line("sharesOutstanding"), line("dilutedShares")]),
     bookGrowth: yearOnYear(financials, perShare("equity").reverse()),

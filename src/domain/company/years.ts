@@ -55,6 +55,8 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
   const { subject, rates, kind } = financials;
   const sheet = new FactSheet(YEARS, { ...subject, source: "" });
   const years = yearsOf(financials);
+  // A holding company's stakes are not cash, so there it is the earlier years that mislead.
+  const holds = kind === "holding";
   for (const [index, period] of years.entries()) {
     const { end, source, currency, figures } = period;
     const { revenue, netIncome, underlyingIncome } = figures;
@@ -67,15 +69,20 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
     };
     const narrowed = lostInvestments(period, years[index + 1]);
     if (narrowed) {
-      const reason = `Cash at ${end} is left out of the table of years: it lacks most of the year before's short-term investments, which the source now omits or files as long-term.`;
+      const reason = holds
+        ? `Cash before ${end} is left out of the table of years: it was mostly investments, which the source no longer counts as cash.`
+        : `Cash at ${end} is left out of the table of years: it lacks most of the year before's short-term investments, which the source now omits or files as long-term.`;
       sheet.gap("fundamentals.cashYear", reason);
     }
+    const unlike = holds
+      ? years.slice(0, index).some((one, at) => lostInvestments(one, years[at + 1]))
+      : narrowed;
     const amounts = {
       revenue,
       netIncome,
       underlyingIncome: years.some(({ oneOffs }) => oneOffs) ? underlyingIncome : undefined,
       freeCashFlow: suits(kind, "freeCashFlow") ? figures.freeCashFlow : undefined,
-      cash: narrowed ? undefined : figures.cash,
+      cash: unlike ? undefined : figures.cash,
       debt: figures.debt,
     };
     // Amounts whose currency is in doubt are withheld; their ratios hold in any.

@@ -62,7 +62,7 @@ function oddsLine(
   const part = (count: number): string => `${upTo(count) - upTo(count - 1)}%`;
   return [
     `Odds by chance alone: target first ${part(1)}, stop first ${part(2)}; neither in ${days} days, ${part(3)} with a gain and ${part(4)} with a loss. `,
-    `That comes to ${formatPercent(expected)} ± ${formatPercent(margin)} after costs, before any edge that the council may have. `,
+    `That comes to ${formatPercent(expected)} ± ${formatPercent(margin)} after costs and fills past a level, before any edge that the council may have. `,
     {
       text: `It is no forecast: the levels were tried on its past prices, with their drift of ${share(drift)} a year taken out, `,
       tone: "muted",

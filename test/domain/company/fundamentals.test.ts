@@ -503,4 +503,9 @@ describe("growth in earnings a share", () => {
       caveat: "on year-end shares",
     });
   });
+
+  it("compares closing counts with each other where shares were bought back", () => {
+    const after = { dilutedShares: undefined, sharesOutstanding: 80 };
+    expect(growth({ dilutedShares: 110 }, after).value).toBeCloseTo(100 / 80 / (80 / 100) - 1, 9);
+  });
 });

@@ -72,6 +72,13 @@ describe("the kind of company", () => {
     expect(company(FINANCE, "Banks - Regional", thin).raised()).toEqual(["bankCapital"]);
   });
 
+  it("shows no stakes as a holding company's cash, once the source has filed them apart", () => {
+    const { value } = company(FINANCE, "Asset Management", { ...STAKES, cash: 50, cashEquivalents: 50 }, [
+      { cash: 3700, investments: 100 },
+    ]);
+    expect([value("cashYear1"), value("cashYear2")]).toEqual([50, undefined]);
+  });
+
   it("prices a holding company on its book, since its profit is only dividends", () => {
     const holding = company(FINANCE, "Asset Management", { ...STAKES, netIncome: 10 }, [{}]);
     expect(holding.raised()).toEqual([]);

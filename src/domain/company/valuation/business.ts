@@ -113,3 +113,14 @@ export function businessOf(financials: Financials): Business | undefined {
     ),
   };
 }
+
+/** After a year this far under an earlier one, a rise is first of all a recovery. */
+const SLUMP = 0.8;
+
+/** The latest growth, of which a recovery counts only for what it adds to the revenue before the slump. */
+export function beyondRecovery({ now, years }: Business, growth: number | undefined): number | undefined {
+  const [, before, ...earlier] = years.map(({ revenue }) => revenue);
+  const peak = Math.max(...earlier);
+  if (growth === undefined || before === undefined || before >= SLUMP * peak) return growth;
+  return Math.min(growth, Math.max(now.revenue / peak - 1, 0));
+}

@@ -5,7 +5,7 @@ import { exchangeRate } from "../../snapshot/prices.js";
 import { sum } from "../../statistics.js";
 import type { CompanyFigures } from "../company-figures.js";
 import { assume } from "./assumptions.js";
-import { type Business, businessOf } from "./business.js";
+import { type Business, beyondRecovery, businessOf } from "./business.js";
 import { solve } from "./discounting.js";
 import { type Model, modelFor, type Scenario } from "./models.js";
 import { riskFreeOn } from "./risk-free.js";
@@ -101,7 +101,7 @@ export function valuationFacts({ financials, measures }: CompanyFigures, terms: 
       revenueUsd: toUsd && now.revenue * toUsd,
       netDebtToEbitda: measures.netDebtToEbitda?.value,
       trend: measures.revenueTrend?.value,
-      latestGrowth: measures.revenueGrowth?.value,
+      latestGrowth: beyondRecovery(business, measures.revenueGrowth?.value),
     },
     terms,
   );

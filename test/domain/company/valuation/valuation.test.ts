@@ -254,6 +254,12 @@ describe("the rates", () => {
   });
 });
 
+it("takes a recovery from a slump for no growth", () => {
+  const growth = (revenue) => valued({ revenue }, {}, {}).get("growth");
+  expect(growth([800, 800, 200, 800])).toBe(growth(800));
+  expect(growth([800, 800, 200, 880])).toBe(growth([800, 800, 800, 880]));
+});
+
 describe("no value", () => {
   it.each([
     ["makes a net loss", { netIncome: [100, 100, 100, -5] }, {}],
