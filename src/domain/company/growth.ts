@@ -115,15 +115,15 @@ function yearOnYear(
 const REBOUND = 0.5;
 
 /** Revenue that doubles in a year on few more assets was counted in another way, or bought in to be sold on. */
+export const isBreak = (before: Lines, after: Lines): boolean =>
+  change(before, after, "revenue") > 2 * Math.max(change(before, after, "assets"), 1);
+
 function hasBreak(history: readonly Period[], last: Period, years: number): boolean {
   const run = Array.from(
     { length: years + 1 },
     (_, back) => yearsBefore(history, last, back, ["revenue"])?.figures ?? {},
   );
-  return run.slice(1).some((before, at) => {
-    const after = run[at] ?? {};
-    return change(before, after, "revenue") > 2 * Math.max(change(before, after, "assets"), 1);
-  });
+  return run.slice(1).some((before, at) => isBreak(before, run[at] ?? {}));
 }
 
 /** Over the longest run of up to four financial years, and at least three, that does not start in a trough. */

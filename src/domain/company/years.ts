@@ -2,6 +2,7 @@ import { YEARS } from "../catalogue/comparisons.js";
 import { FactSheet, type Findings } from "../facts.js";
 import { per } from "../statistics.js";
 import type { Financials } from "./financials.js";
+import { isBreak } from "./growth.js";
 import { isFinancial } from "./kind.js";
 import { keepMeaningful, suits } from "./meaningful.js";
 import { type Period, SAME_PERIOD_DAYS } from "./periods.js";
@@ -57,6 +58,14 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
   const years = yearsOf(financials);
   // A holding company's stakes are not cash, so there it is the earlier years that mislead.
   const holds = kind === "holding";
+  // A bank earns on its assets, so its revenue cannot double without them.
+  const recounted = years.find(
+    ({ figures }, at) => kind === "bank" && isBreak(years[at + 1]?.figures ?? {}, figures),
+  );
+  if (recounted) {
+    const reason = `Revenue before the year to ${recounted.end} is left out of the table of years: it then more than doubled on few more assets, so the source seems to have counted it in another way.`;
+    sheet.gap("fundamentals.revenueYear", reason);
+  }
   for (const [index, period] of years.entries()) {
     const { end, source, currency, figures } = period;
     const { revenue, netIncome, underlyingIncome } = figures;
@@ -85,6 +94,7 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
       cash: unlike ? undefined : figures.cash,
       debt: figures.debt,
     };
+    if (recounted && period.day < recounted.day) amounts.revenue = ratios.netMargin = undefined;
     // Amounts whose currency is in doubt are withheld; their ratios hold in any.
     for (const [line, value] of Object.entries({ ...(rates.has(currency) && amounts), ...ratios })) {
       const id = `fundamentals.${line}YearN` as keyof typeof YEARS;

@@ -79,6 +79,12 @@ describe("the kind of company", () => {
     expect([value("cashYear1"), value("cashYear2")]).toEqual([50, undefined]);
   });
 
+  it("shows no revenue of a bank from before the source counted it anew", () => {
+    const shown = (revenue) =>
+      company(FINANCE, "Banks - Regional", LOANS, [{ revenue }]).value("revenueYear2");
+    expect([shown(120), shown(300)]).toEqual([undefined, 300]);
+  });
+
   it("prices a holding company on its book, since its profit is only dividends", () => {
     const holding = company(FINANCE, "Asset Management", { ...STAKES, netIncome: 10 }, [{}]);
     expect(holding.raised()).toEqual([]);

@@ -36,7 +36,7 @@ export function whyUnsuited(
   if (years.length < terms.minYears)
     return `a normal year cannot be told from ${years.length ? `only ${counted(years.length, "year")} of revenue and profit` : "accounts that have no full year of revenue and profit"}`;
   if (uneven && !owner)
-    return `it made ${lossIn(losses)} in ${losses.length} of the last ${years.length} years, which is no record to project a profit from`;
+    return `it made ${lossIn(losses)} in ${losses.length} of the last ${years.length} years, which is too poor a record to rest a value on`;
   if (insuresLives)
     return "a life insurer is worth the future profit on its policies (its embedded value), which its statements do not show";
   if (kind === "property" && !/\bREIT\b/i.test(industry))

@@ -234,8 +234,8 @@ describe("the rates", () => {
   });
 
   it("draw past growth towards the risk-free rate, once it is bounded", () => {
-    const { get } = inCurrency("USD", { revenue: [800, 700, 400, 800] });
-    expect(get("growth")).toBeCloseTo((0 + 0.25 + 0.045) / 3, 9);
+    const { get } = inCurrency("USD", { revenue: [800, 700, 650, 850] });
+    expect(get("growth")).toBeCloseTo(((850 / 800) ** (1 / 3) - 1 + 0.25 + 0.045) / 3, 9);
     expect(get("bullGrowth") - get("bearGrowth")).toBeCloseTo(0.1, 9);
   });
 
@@ -256,8 +256,8 @@ describe("the rates", () => {
 
 it("takes a recovery from a slump for no growth", () => {
   const growth = (revenue) => valued({ revenue }, {}, {}).get("growth");
-  expect(growth([800, 800, 200, 800])).toBe(growth(800));
-  expect(growth([800, 800, 200, 880])).toBe(growth([800, 800, 800, 880]));
+  expect(growth([800, 700, 400, 800])).toBeCloseTo(0.045 / 3, 9);
+  expect(growth([800, 700, 500, 880])).toBeCloseTo((1.1 ** (1 / 3) - 1 + 0.1 + 0.045) / 3, 9);
 });
 
 describe("no value", () => {
