@@ -96,7 +96,8 @@ function causesOfDearness(facts: Facts): (string | false)[] {
       `${slowRecord}, yet the price assumes growth of {valuation.impliedGrowth}`,
     high("revenueTrend") &&
       high("underlyingPe") &&
-      !(implied > 2 * record) &&
+      implied > record &&
+      implied <= 2 * record &&
       `Even revenue growth of {fundamentals.revenueTrend} a year does not pay for ${multiple}`,
     outrunsRecord &&
       "The price assumes growth of {valuation.impliedGrowth} a year, against revenue growth of {fundamentals.revenueTrend} a year",

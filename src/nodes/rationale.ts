@@ -43,7 +43,7 @@ function unknownAccounts({ dossier }: SeatInput): Claim {
 function whyUnsold(facts: Facts): string {
   const quality = qualityOf(facts);
   return quality === "strong"
-    ? "That rules out a purchase. It is no sale, as our range lets its returns fade, and they may last."
+    ? `That rules out a purchase. We sell so profitable a business on price alone only at ${SALE_ABOVE.strong} times our bull case.`
     : `That rules out a purchase, but is within the ${formatPercent(SALE_ABOVE[quality] - 1)} that we allow for error before selling on price alone.`;
 }
 

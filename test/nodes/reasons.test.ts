@@ -72,7 +72,9 @@ describe("the twins' verdict on one company", () => {
     const { facts } = (await judged(1)).dossier;
     const at = (share) => judged((share * facts["valuation.high"].value) / facts["market.close"].value);
     const [dear, absurd] = [await at(2.2), await at(3.1)];
-    expect(dear.rationale[0].text).toContain("It is no sale, as our range lets its returns fade");
+    expect(dear.rationale[0].text).toContain(
+      "We sell so profitable a business on price alone only at 3 times",
+    );
     expect(absurd.turns.find(({ seat }) => seat === "fundamentals").report.signal).toBe("bearish");
   });
 

@@ -53,7 +53,7 @@ export function betterScore(
     (item) => /\.(pe|underlyingPe|midCyclePe)$/.test(item.evidence[0] ?? "") && priceAt(item, dossier),
   );
   if (dear && action !== "SELL" && !blocks.length && !valueRangeOf(dossier.facts)) {
-    const text = `With no value of ours, a case for buying starts only if ${crossing(dear, dossier)}.${noMeasure(dossier)}`;
+    const text = `With no value of ours, our checklist backs a purchase only if ${crossing(dear, dossier)}.${noMeasure(dossier)}`;
     return [claim(text, withClose(dear.evidence), dossier)];
   }
   const near = nearestMisses(dossier);

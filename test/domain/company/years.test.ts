@@ -70,6 +70,10 @@ describe("the cash in the table of years", () => {
       metrics: theirs ? [vendor({ totals: { cash: theirs } })] : [],
     }).value("cashYear1");
 
+  it("is left out when the other current assets went with it", () => {
+    expect(after({ cash: 15, currentAssets: 20 })).toBeUndefined();
+  });
+
   it("is left out when the source moves it among the long-term investments", () => {
     expect([after({ cash: 15, investments: 110 }), after({ cash: 15 })]).toEqual([undefined, 15]);
   });

@@ -56,7 +56,7 @@ function onEarnings(business: Business, assumed: Assumptions, terms: ValuationPo
   const reinvestedAt = Math.max(Math.min(earned, terms.maxReturn), assumed.costOfEquity);
   const spread = (lean: number): number =>
     clamp(Math.max(...[today, ...margins].map((one) => lean * (one / normal - 1))), min, max);
-  const withoutIncome = netCash > 0 && "without income on net cash and investments";
+  const withoutIncome = netCash > 0 && "without interest on net cash and investments";
   return {
     name: kind === "cyclical" ? "mid-cycle earnings" : "earnings",
     ...cases((lean) => ({
