@@ -11,7 +11,8 @@ const FULL = 15;
 /** Past this multiple, meeting expectations is not enough. */
 const FAR_AHEAD = 100;
 /** Both come from one model, so they are on one basis. */
-const RETURNS = "a return on equity of {valuation.impliedReturn}, where we expect {valuation.return}";
+const RETURNS =
+  "a return on equity that starts at {valuation.impliedReturn}, where ours starts at {valuation.return}";
 
 /** Whether our base case is above the price by the policy's margin. */
 export const isUndervalued = (facts: Facts): boolean => textOf(facts, "valuation.signal") === "undervalued";

@@ -34,15 +34,15 @@ export function dearer(dossier: Dossier): Claim[] {
 /** What the business would have to show for today's price to be right. */
 export function betterBusiness(dossier: Dossier): Claim[] {
   const measures = [
-    ["valuation.impliedReturn", "valuation.return", "a return on equity of"],
-    ["valuation.impliedGrowth", "valuation.growth", "years of growth at"],
+    ["valuation.impliedReturn", "valuation.return", "a return on equity of", " and to as wide a lead later,"],
+    ["valuation.impliedGrowth", "valuation.growth", "years of growth at", ""],
   ] as const;
   return measures
-    .flatMap(([implied, assumed, measure]) => {
+    .flatMap(([implied, assumed, measure, later]) => {
       const [needs, has] = [numberOf(dossier.facts, implied), numberOf(dossier.facts, assumed)];
       if (needs === undefined || has === undefined || needs <= has || dossier.facts[implied]?.caveat)
         return [];
-      const text = `Results that point to ${measure} ${formatPercent(needs)}, where our base case has ${formatPercent(has)}, would justify today's price.`;
+      const text = `Results that point to ${measure} ${formatPercent(needs)}, where our base case has ${formatPercent(has)},${later} would justify today's price.`;
       return [claim(text, [implied, assumed], dossier)];
     })
     .slice(0, 1);
