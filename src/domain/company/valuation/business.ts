@@ -34,6 +34,8 @@ export interface Business {
   /** Up to four years that do not overlap, newest first. */
   years: Year[];
   equity: number;
+  /** The shareholders' part of the group's equity. The rest is minorities'. */
+  owned: number;
   goodwill: number;
   depreciation: number;
   /** The latest capital spending, as a multiple of that period's profit and depreciation. */
@@ -104,6 +106,7 @@ export function businessOf(financials: Financials): Business | undefined {
       .filter(({ figures }) => figures.revenue > 0 || kind === "holding")
       .map(yearOf),
     equity,
+    owned,
     goodwill: line("goodwill"),
     depreciation: line("depreciation"),
     building: spent && spent.capitalSpending / (Math.max(spent.underlyingIncome, 0) + spent.depreciation),

@@ -1,8 +1,11 @@
-import { counted, formatNumber } from "../../format.js";
+import { counted, formatNumber, formatPercent } from "../../format.js";
 import type { ValuationPolicy } from "../../policy/valuation.js";
 import type { Measures } from "../ratios.js";
 import { type Assumptions, lends } from "./assumptions.js";
 import type { Business, Year } from "./business.js";
+
+/** A group that owns less of its equity than this is a parent of companies that are half other people's. */
+const LEAST_OWNED = 0.6;
 
 /** No charge is added back, so a reported loss may be a one-off and is not called underlying. */
 const lossIn = (years: readonly Year[]): string =>
@@ -10,7 +13,7 @@ const lossIn = (years: readonly Year[]): string =>
 
 /** Why no model suits this business, as a clause to follow "because". */
 export function whyUnsuited(
-  { kind, industry, insuresLives, now, years, equity, netCash, building = 0 }: Business,
+  { kind, industry, insuresLives, now, years, equity, owned, netCash, building = 0 }: Business,
   { interestCover, oneOffGain, netIncome, revenue }: Measures,
   { costOfEquity }: Assumptions,
   terms: ValuationPolicy,
@@ -36,13 +39,15 @@ export function whyUnsuited(
   if (years.length < terms.minYears)
     return `a normal year cannot be told from ${years.length ? `only ${counted(years.length, "year")} of revenue and profit` : "accounts that have no full year of revenue and profit"}`;
   if (uneven && !owner)
-    return `it made ${lossIn(losses)} in ${losses.length} of the last ${years.length} years, which is too poor a record to rest a value on`;
+    return `it made ${lossIn(losses)} in ${losses.length} of the last ${years.length} years, ${kind === "cyclical" ? "so its mean margin can warn of a dear price but cannot carry a value" : "which is too poor a record to rest a value on"}`;
   if (insuresLives)
     return "a life insurer is worth the future profit on its policies (its embedded value), which its statements do not show";
   if (kind === "property" && !/\bREIT\b/i.test(industry))
     return "a property company is worth what its land and projects would fetch, which its statements do not show";
   if (lends(kind) && /conglomerate/i.test(industry))
     return "a financial conglomerate is worth the sum of its parts, which its statements do not show";
+  if (!owner && owned < LEAST_OWNED)
+    return `others own ${formatPercent(1 - owned)} of its group's equity, so it is worth what its stakes would fetch, which its statements do not show`;
   const trend = (now.revenue / (years.at(-1) ?? now).revenue) ** (1 / (years.length - 1)) - 1;
   const unproven = years.every(({ returnOnEquity = 0 }) => returnOnEquity < costOfEquity);
   if (!owner && trend > terms.maxGrowth && (now.returnOnEquity ?? 1) < costOfEquity / 2 && unproven)

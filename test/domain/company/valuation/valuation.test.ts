@@ -271,6 +271,8 @@ describe("no value", () => {
     ["grows fast and earns little", { revenue: [200, 400, 600, 800], netIncome: 5 }, {}],
     ["no normal profit", { netIncome: [-400, 20, 20, 20], equity: -50 }, STEEL],
     ["a net loss in 2 of the last 4 years", { netIncome: [-50, -50, 100, 100] }, {}],
+    ["cannot carry a value", { netIncome: [-50, -50, 100, 100] }, STEEL],
+    ["others own 50% of its group's equity", { minorities: 500 }, {}],
     ["with borrowed money", { capitalSpending: 400 }, {}],
     [
       "no more than 5 times its underlying profit",
