@@ -59,8 +59,14 @@ function asReasonToHold(weakness: Claim | undefined, { facts, thesis }: Dossier)
 /** A price that is not far enough above our range to be a sale by itself, with what makes it one. */
 function asReasonToSell(weakness: Claim | undefined, { facts, validation }: Dossier): Claim | undefined {
   const range = valueRangeOf(facts);
-  const alone = !range || range.close > SALE_ABOVE[qualityOf(facts)] * range.high;
-  if (alone || !weakness?.evidence.includes("valuation.high")) return weakness;
+  if (!range || !weakness?.evidence.includes("valuation.high")) return weakness;
+  const limit = SALE_ABOVE[qualityOf(facts)];
+  if (range.close > Math.max(limit, SALE_ABOVE.ordinary) * range.high) return weakness;
+  if (range.close > limit * range.high)
+    return so(
+      weakness,
+      `With weak accounts, we allow only ${formatPercent(limit - 1)} for error before selling.`,
+    );
   const warned = validation.flags.length > 1 ? "warnings" : "warning";
   const besides = validation.flags.length ? `its score and the ${warned} on its accounts` : "its low score";
   return so(weakness, `With ${besides}, that makes it a sale.`);

@@ -85,7 +85,10 @@ function compound(
     change(before.figures, period.figures, "underlyingIncome");
   const reported = ((to / from) * gains) ** (1 / years) - 1;
   // One-off losses are not added back, so a base year without its gains may be too low.
-  const beside = restated && value - reported > FLATTERED && `and ${formatPercent(reported)} with them`;
+  const beside =
+    restated &&
+    value - reported > FLATTERED &&
+    `and a ${reported < 0 ? "fall" : "rise"} of ${formatPercent(Math.abs(reported))} with them`;
   const note = [restated && WITHOUT_GAINS, basis, beside].filter(Boolean).join(", ") || undefined;
   return { value, period, note };
 }

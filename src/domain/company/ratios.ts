@@ -112,6 +112,15 @@ export const WITHOUT_GAINS = "without one-off gains";
 /** Those whose names do not say that they are underlying. */
 const RESTATED = new Set<Fundamental>(["netMargin", "roe", "roa", "cashConversion"]);
 
+function noteOn(
+  name: Fundamental,
+  { oneOffs, figures: { minorities = 0, equity = 0 } }: Period,
+): string | undefined {
+  if (name === "debtToEquity" && minorities > equity / 2)
+    return "all the group's debt, on equity without minorities";
+  return oneOffs && RESTATED.has(name) ? WITHOUT_GAINS : undefined;
+}
+
 export const isAmount = (name: string): boolean => name in AMOUNTS;
 
 /** Each amount and ratio, from the newest period that has all its lines. */
@@ -125,8 +134,7 @@ export function readRatios({ current, rates, shares, subject }: Financials): Mea
     const market = { close, value: close * (shares?.count ?? Number.NaN) };
     const theirs = lines.every((line) => period.figures[line] !== undefined) ? undefined : given(period);
     const value = theirs ?? formula(period.figures, market);
-    const ours = period.oneOffs && RESTATED.has(name) ? WITHOUT_GAINS : undefined;
-    const note = theirs === undefined ? ours : `as ${sourceName(period.source)} gives it`;
+    const note = theirs === undefined ? noteOn(name, period) : `as ${sourceName(period.source)} gives it`;
     if (Number.isFinite(value)) measures[name] = { value, period, note };
   }
   return measures;

@@ -67,7 +67,11 @@ export function betterScore(
   return [claim(text, withClose(["fundamentals.score", ...near.flatMap((item) => item.evidence)]), dossier)];
 }
 
-function effectOf(score: number, blocks: readonly PurchaseBlock[], { thesis }: Dossier): string | undefined {
+function effectOf(
+  score: number,
+  blocks: readonly PurchaseBlock[],
+  { thesis, facts }: Dossier,
+): string | undefined {
   const lifted = ({ id }: PurchaseBlock): boolean =>
     thesis.criteria.some(
       (criterion) =>
@@ -78,5 +82,7 @@ function effectOf(score: number, blocks: readonly PurchaseBlock[], { thesis }: D
         criterion.checks.every((check) => check.id === "score" || check.status !== "fail"),
     );
   if (!blocks.every(lifted)) return undefined;
+  if (!valueRangeOf(facts))
+    return "With no value of ours, that could tip the verdict only at a low multiple.";
   return `${blocks.length ? "That would meet the thesis" : "No rule forbids a purchase"}, so it could tip the verdict.`;
 }

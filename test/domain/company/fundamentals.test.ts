@@ -36,6 +36,11 @@ describe("ratios", () => {
     }),
   )("%s is %d", (name, expected) => expect(assess().value(name)).toBeCloseTo(expected, 9));
 
+  it("says whose equity bears the debt, where minorities own much of the group", () => {
+    const caveat = (minorities) => withFigures({ minorities }).facts["fundamentals.debtToEquity"].caveat;
+    expect([caveat(400), caveat(50)]).toEqual([expect.stringContaining("without minorities"), undefined]);
+  });
+
   it("takes filed EPS for the P/E only when the totals bear it out", () => {
     expect(withFigures({ dilutedEps: 0.96 }).value("pe")).toBeCloseTo(10.4167, 4);
     expect(withFigures({ dilutedEps: 96 }).value("pe")).toBe(10);

@@ -22,7 +22,7 @@ describe("underlying earnings", () => {
     const { facts } = assess({ statements: years({ netIncome: 30 }, DISPOSAL) });
     expect(facts["fundamentals.epsGrowth"].value).toBeCloseTo(0.5);
     expect(JSON.stringify(facts["fundamentals.epsGrowth"])).toContain(
-      "without one-off gains, and -70% with them",
+      "without one-off gains, and a fall of 70% with them",
     );
   });
 
