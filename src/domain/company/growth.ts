@@ -1,3 +1,4 @@
+import { daysBetween } from "../dates.js";
 import type { Gap } from "../facts.js";
 import { formatPercent, formatValue } from "../format.js";
 import type { Financials } from "./financials.js";
@@ -94,7 +95,7 @@ function compound(
 }
 
 function yearOnYear(
-  { current, history }: Financials,
+  { current, history, subject: { firstSession, asOf } }: Financials,
   formulas: readonly Formula[],
   stated?: "revenueGrowth" | "epsGrowth",
 ): Measure | undefined {
@@ -109,6 +110,8 @@ function yearOnYear(
     const quarter = period.vendor?.growthSpan === "quarter";
     // A vendor's growth in EPS has the one-off gains in it, and one quarter's is mostly noise.
     if (value === undefined || (stated === "epsGrowth" && (period.oneOffs || quarter))) continue;
+    // A company listed within the year has published no quarter of a year ago for the vendor to compare with.
+    if (quarter && firstSession && daysBetween(firstSession, asOf) < 365) continue;
     return { value, period, note: quarter ? "latest quarter only" : undefined };
   }
   return undefined;

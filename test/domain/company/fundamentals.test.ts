@@ -358,6 +358,15 @@ describe("a vendor's figures", () => {
     expect([value("period"), value("pe"), value("roe")]).toEqual(["2024-12-31", 10, 0.2]);
   });
 
+  it("give no quarter's growth for a company listed within the year", () => {
+    const metrics = [
+      vendor({ growthSpan: "quarter", totals: { revenue: 800 }, ratios: { revenueGrowth: 0.04 } }),
+    ];
+    const growth = (firstSession) =>
+      assess({ statements: [], metrics, prices: { ...priced(10), firstSession } }).value("revenueGrowth");
+    expect([growth("2024-11-01"), growth("2020-01-02")]).toEqual([undefined, 0.04]);
+  });
+
   it("name a quarter's growth in revenue, and give none in earnings", () => {
     const growing = (growthSpan) =>
       given({ growthSpan, totals: { revenue: 800 }, ratios: { revenueGrowth: 0.04, epsGrowth: -0.1 } });
