@@ -170,12 +170,25 @@ export function profitLeap({ history, rates }: Financials, { epsGrowth }: Measur
   return { topic: "fundamentals.epsGrowth", reason, serious: false, minor: true };
 }
 
+/** A source gives the years before a flotation the share count that followed it, which hides the new shares. */
+function epsGrowthOf(financials: Financials): Measure | undefined {
+  const growth = yearOnYear(financials, [UNDERLYING_EPS, BY_CLOSING_COUNT, BY_COUNT], "epsGrowth");
+  const { history, subject } = financials;
+  const before = growth && yearsBefore(history, growth.period, 1, ["sharesOutstanding"]);
+  if (!before || before.end >= (subject.firstSession ?? "")) return growth;
+  if (change(before.figures, growth.period.figures, "sharesOutstanding") !== 1) return growth;
+  return {
+    ...growth,
+    note: [growth.note, "before any dilution by its flotation"].filter(Boolean).join(", "),
+  };
+}
+
 /** Growth rates, each between two periods of one source in one currency. */
 export function readGrowth(financials: Financials): Measures {
   const sells = !insuresLives(financials);
   return {
     revenueGrowth: sells ? yearOnYear(financials, [line("revenue")], "revenueGrowth") : undefined,
-    epsGrowth: yearOnYear(financials, [UNDERLYING_EPS, BY_CLOSING_COUNT, BY_COUNT], "epsGrowth"),
+    epsGrowth: epsGrowthOf(financials),
     dividendGrowth: yearOnYear(financials, perShare("dividendsPaid")),
     shareGrowth: yearOnYear(financials, [line("sharesOutstanding"), line("dilutedShares")]),
     bookGrowth: yearOnYear(financials, perShare("equity").reverse()),

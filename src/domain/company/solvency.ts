@@ -13,7 +13,8 @@ export function interestCover(company: CompanyFigures, limits: Limits["leverage"
   const balance = (debtToEquity ?? equity)?.period;
   const apart = earned && balance && Math.abs(earned.period.day - balance.day) > SAME_PERIOD_DAYS;
   const { ebit = 0, operatingIncome = ebit } = earned?.period.figures ?? {};
-  const mostlyOther = ebit > 0 && operatingIncome < ebit / 2 ? ", mostly from non-operating income," : "";
+  const mostlyOther =
+    ebit > 0 && operatingIncome < ebit / 2 ? ", mostly from what the source calls non-operating income," : "";
   const subject = `Interest cover${apart ? ` for the year to ${earned.period.end}` : ""}${mostlyOther}`;
   const named = testOf("interestCover", subject, "Interest barely covered");
   const cover = checkLimit(facts, named, "min", limits.minInterestCover);

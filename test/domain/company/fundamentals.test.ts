@@ -383,7 +383,9 @@ it("says when interest is covered mostly by non-operating income", () => {
     assess({
       statements: [year("2024-12-31", { ebit: 150, operatingIncome, interestExpense: 100, debt: 600 })],
     }).flagChecks.find(({ id }) => id === "interestCover").detail;
-  expect(detail(30)).toContain("Interest cover, mostly from non-operating income, is 1.5,");
+  expect(detail(30)).toContain(
+    "Interest cover, mostly from what the source calls non-operating income, is 1.5,",
+  );
   expect(detail(140)).toContain("Interest cover is 1.5,");
 });
 
@@ -516,6 +518,16 @@ describe("growth in earnings a share", () => {
       value: 0,
       caveat: "on year-end shares",
     });
+  });
+
+  it("says that it misses a flotation's new shares, where the source shows none", () => {
+    const statements = [year("2023-12-31", { netIncome: 80 }), year("2024-12-31")];
+    const caveat = (firstSession) =>
+      assess({ statements, prices: { ...priced(10), firstSession } }).facts["fundamentals.epsGrowth"].caveat;
+    expect([caveat("2024-06-03"), caveat("2020-01-02")]).toEqual([
+      "before any dilution by its flotation",
+      undefined,
+    ]);
   });
 
   it("compares closing counts with each other where shares were bought back", () => {
