@@ -3,7 +3,8 @@ import { sourceName } from "../display-names.js";
 import type { Metrics } from "../snapshot/accounts.js";
 import { per } from "../statistics.js";
 import type { Financials } from "./financials.js";
-import { has, type LineItem, type Lines, type Period } from "./periods.js";
+import { lostInvestments } from "./lost-investments.js";
+import { has, type LineItem, type Lines, type Period, yearsBefore } from "./periods.js";
 import { agree } from "./subject.js";
 
 type NameOf<Id> = Id extends `fundamentals.${infer Rest}` ? Rest : never;
@@ -112,19 +113,19 @@ export const WITHOUT_GAINS = "without one-off gains";
 /** Those whose names do not say that they are underlying. */
 const RESTATED = new Set<Fundamental>(["netMargin", "roe", "roa", "cashConversion"]);
 
-function noteOn(
-  name: Fundamental,
-  { oneOffs, figures: { minorities = 0, equity = 0 } }: Period,
-): string | undefined {
+function noteOn(name: Fundamental, period: Period, history: readonly Period[]): string | undefined {
+  const { minorities = 0, equity = 0 } = period.figures;
   if (name === "debtToEquity" && minorities > equity / 2)
     return "all the group's debt, on equity without minorities";
-  return oneOffs && RESTATED.has(name) ? WITHOUT_GAINS : undefined;
+  if (name.startsWith("netDebt") && lostInvestments(period, yearsBefore(history, period, 1, ["cash"])))
+    return "on cash that may lack some investments";
+  return period.oneOffs && RESTATED.has(name) ? WITHOUT_GAINS : undefined;
 }
 
 export const isAmount = (name: string): boolean => name in AMOUNTS;
 
 /** Each amount and ratio, from the newest period that has all its lines. */
-export function readRatios({ current, rates, shares, subject }: Financials): Measures {
+export function readRatios({ current, history, rates, shares, subject }: Financials): Measures {
   const measures: Measures = {};
   for (const [name, { lines, formula, stated }] of RULES as [Fundamental, Rule][]) {
     const given = (period: Period): number | undefined => stated && period.vendor?.ratios[stated];
@@ -134,7 +135,8 @@ export function readRatios({ current, rates, shares, subject }: Financials): Mea
     const market = { close, value: close * (shares?.count ?? Number.NaN) };
     const theirs = lines.every((line) => period.figures[line] !== undefined) ? undefined : given(period);
     const value = theirs ?? formula(period.figures, market);
-    const note = theirs === undefined ? noteOn(name, period) : `as ${sourceName(period.source)} gives it`;
+    const note =
+      theirs === undefined ? noteOn(name, period, history) : `as ${sourceName(period.source)} gives it`;
     if (Number.isFinite(value)) measures[name] = { value, period, note };
   }
   return measures;

@@ -4,6 +4,7 @@ import { per } from "../statistics.js";
 import type { Financials } from "./financials.js";
 import { isBreak } from "./growth.js";
 import { isFinancial } from "./kind.js";
+import { lostInvestments } from "./lost-investments.js";
 import { keepMeaningful, suits } from "./meaningful.js";
 import { type Period, SAME_PERIOD_DAYS } from "./periods.js";
 import type { Measures } from "./ratios.js";
@@ -30,27 +31,6 @@ function ratiosOf(period: Period): Measures {
   };
   keepMeaningful("general", measures);
   return measures;
-}
-
-/** Whether short-term investments were most of the cash a year before, and the source now omits them or files them as long-term. */
-function lostInvestments({ figures: now }: Period, before: Period | undefined): boolean {
-  const {
-    cash = 0,
-    cashEquivalents = cash,
-    investments = 0,
-    assets = 0,
-    currentAssets = 0,
-  } = before?.figures ?? {};
-  if (now.cash === undefined || Math.max(now.cash, cashEquivalents) >= cash / 2) return false;
-  // Spent cash would leave the other current assets where they were.
-  const refiled =
-    (now.assets ?? 0) > 0.8 * assets &&
-    currentAssets - (now.currentAssets ?? currentAssets) > 1.5 * (cash - now.cash);
-  return (
-    refiled ||
-    now.cash === now.cashEquivalents ||
-    (now.investments ?? 0) - investments > (cash - now.cash) / 2
-  );
 }
 
 /** The latest financial years of one source in one currency, newest first. */

@@ -43,6 +43,7 @@ describe("the financial years", () => {
     const { value, reasons } = after(50, 50);
     expect([value("cashYear1"), value("cashYear2")]).toEqual([undefined, 400]);
     expect(reasons).toContain("Cash at 2024-12-31 is left out");
+    expect(after(50, 50).facts["fundamentals.netDebtToEbitda"].caveat).toContain("may lack some investments");
     expect([after(50, 30), after(380, 380)].map((one) => one.value("cashYear1"))).toEqual([50, 380]);
   });
 
