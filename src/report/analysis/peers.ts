@@ -48,7 +48,7 @@ export function peersText(analysis: Analysis, said: Said): Span {
     return { text: `They are ${names} (median ${medians}).`, cites: ["peers.names"] };
   if (names && place) {
     const basis = isAdjusted(facts) ? ", once its own one-off gain is taken out" : "";
-    const theirs = ` (${medians && `median ${medians}, `}as reported)`;
+    const theirs = ` (${medians && `median ${medians}, `}on the source's figures for them)`;
     return { text: `Beside ${names}${theirs}, it has ${place}${basis}.`, cites: ["peers.names"] };
   }
   const size = (id: string): number => Math.log(numberOf(facts, id) ?? 1);
@@ -59,7 +59,7 @@ export function peersText(analysis: Analysis, said: Said): Span {
     .sort((a, b) => away(a) - away(b))
     .slice(0, NEAREST_SHOWN)
     .map((n) => `${textOf(facts, `peers.company${n}`)} has ${ratiosOf(facts, n)}`);
-  const figures = nearest.length ? `In its industry, as reported, ${nearest.join("; ")}.` : "";
+  const figures = nearest.length ? `In its industry, on the source's figures, ${nearest.join("; ")}.` : "";
   return { text: `${figures} ${said.once(gapsOn(analysis, "peers"))}`.trim() };
 }
 
@@ -88,7 +88,7 @@ export function peerBlocks(analysis: Analysis, said: Said): Block[] {
   const unlike = (place || medians.some(Boolean)) && textOf(facts, "peers.unlike");
   const notes = [
     unlike && `Only those of like size are compared: ${unlike}.`,
-    "The others' figures are the source's, as reported, with any one-off gains; one industry can hold unlike businesses.",
+    "The others' figures are the source's totals, with any one-off gains, and can differ from their own statements; one industry can hold unlike businesses.",
     isAdjusted(facts) && "Its own P/E and ROE are without its one-off gain.",
   ];
   return [

@@ -18,6 +18,7 @@ export interface Year {
   earnings: number;
   /** As reported, with any one-off gains. */
   netIncome: number;
+  operatingIncome: number | undefined;
   /** On the mean of opening and closing equity. Absent without positive equity. */
   returnOnEquity: number | undefined;
 }
@@ -77,8 +78,8 @@ export function businessOf(financials: Financials): Business | undefined {
     const closing = figures.equity ?? (period === newest ? equity : 0);
     const opening = yearsBefore(history, period, 1, ["equity"])?.figures.equity ?? 0;
     const book = closing > 0 ? mean([opening, closing].filter((one) => one > 0)) : undefined;
-    const { revenue, netIncome = earnings } = figures;
-    return { revenue, earnings, netIncome, returnOnEquity: book && earnings / book };
+    const { revenue, netIncome = earnings, operatingIncome } = figures;
+    return { revenue, earnings, netIncome, operatingIncome, returnOnEquity: book && earnings / book };
   };
 
   // A bank's cash is its depositors', an insurer's its policyholders' and a broker's its clients'.

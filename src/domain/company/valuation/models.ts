@@ -38,8 +38,13 @@ const incomeOn = (cash: number, { riskFree }: Assumptions, terms: ValuationPolic
 /** Revenue at a normal margin, less what its growth costs. Interest, leases and minorities are already charged. */
 function onEarnings(business: Business, assumed: Assumptions, terms: ValuationPolicy): Model | undefined {
   const { kind, now, years, equity, goodwill, netInvestments: netCash } = business;
-  const marginOf = ({ earnings, revenue }: Pick<Year, "earnings" | "revenue">): number =>
-    earnings / revenue - incomeOn(netCash, assumed, terms) / now.revenue;
+  const marginOf = (year: Pick<Year, "earnings" | "revenue"> & Partial<Year>): number => {
+    const { earnings, revenue, operatingIncome = 0 } = year;
+    const margin = earnings / revenue - incomeOn(netCash, assumed, terms) / now.revenue;
+    // Investments worth a year's revenue bring gains as well as interest, and are counted apart.
+    const rich = netCash > now.revenue && operatingIncome > 0;
+    return rich ? Math.min(margin, (operatingIncome * (1 - terms.taxRate)) / revenue) : margin;
+  };
   const margins = years.map(marginOf);
   const cycle = { earnings: sum(years.map((y) => y.earnings)), revenue: sum(years.map((y) => y.revenue)) };
   const { min, max } = terms.marginSpread;

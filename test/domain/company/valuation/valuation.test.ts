@@ -65,6 +65,11 @@ describe("a value on earnings", () => {
     expect(get("value")).toBeCloseTo((240 + (100 - 8.1) * 10) / 100, 6);
   });
 
+  it("does not count the gains on large investments in the margin too", () => {
+    const rich = { cash: 1210, equity: 1500, assets: 2000, netIncome: 200 };
+    expect(valued(rich).get("margin")).toBeCloseTo((140 * 0.75) / 800, 9);
+  });
+
   it.each(["Capital Markets", "Financial Data & Stock Exchanges"])(
     "does not count clients' cash in %s",
     (industry) => {
