@@ -185,7 +185,9 @@ export function peerFacts(
     const others = valuesOf(name);
     if (value === undefined || apart || others.length < MIN_PEERS) return [];
     const among = others.length < alike.length ? ` (of the ${others.length + 1} compared)` : "";
-    return `the ${placeOf(value, others)} ${label}${among}`;
+    // A peer's book value is the source's figure a share, which can be a tenth off that of its statements.
+    const close = name === "pb" && others.some((other) => agree(other, value, 1.1));
+    return `${close ? "about " : ""}the ${placeOf(value, others)} ${label}${among}`;
   });
   sheet.add("peers.place", listOf(places) || undefined);
 

@@ -30,7 +30,7 @@ describe("the table of peers", () => {
 
   it("gives the company's place, from the nearer end", () => {
     expect(assess({ peers: three }).value("peers.place")).toBe(
-      "the second lowest P/E, the lowest P/B and the second highest return on equity",
+      "the second lowest P/E, about the lowest P/B and the second highest return on equity",
     );
   });
 

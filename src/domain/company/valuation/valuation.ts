@@ -45,6 +45,9 @@ function whyNoProfit({ now, years, netInvestments }: Business): string {
 const shownReturn = ({ onEquity }: Model, earned: number | undefined): number | undefined =>
   earned !== undefined && onEquity ? onEquity(earned) : earned;
 
+/** Growth that enlarges the business this many times as much as its value is mostly spent on the capital that it needs. */
+const IDLE_GROWTH = 1.35;
+
 /** The growth, and on a book the return, that would by itself make the base case worth the price. */
 function addImplied(
   sheet: FactSheet<typeof VALUATION>,
@@ -52,17 +55,20 @@ function addImplied(
   price: number,
   equity: number,
   costOfEquity: number,
-  { returnSpread }: ValuationPolicy,
+  { returnSpread, growthYears }: ValuationPolicy,
 ): void {
   const { base, worth } = model;
   const implied = (name: "growth" | "return", bounds: readonly [number, number]): number | undefined =>
     solve((rate) => worth({ ...base, [name]: rate }), price, bounds);
   // Where growth adds next to nothing, a low price is no forecast of shrinking.
   const excess = (base.return ?? Number.POSITIVE_INFINITY) - costOfEquity;
-  const caveat =
-    excess < returnSpread.min ? "not an expectation: at its return, growth adds little value" : undefined;
-  if (base.growth !== undefined && (excess > 0 || price > worth(base)))
-    sheet.add("valuation.impliedGrowth", implied("growth", IMPLIED_GROWTH), { caveat });
+  if (base.growth !== undefined && (excess > 0 || price > worth(base))) {
+    const growth = implied("growth", IMPLIED_GROWTH);
+    const larger = ((1 + (growth ?? 0)) / (1 + base.growth)) ** growthYears;
+    const idle = excess < returnSpread.min || larger > IDLE_GROWTH * Math.max(price / worth(base), 1);
+    const caveat = idle ? "not an expectation: at its return, growth adds little value" : undefined;
+    sheet.add("valuation.impliedGrowth", growth, { caveat });
+  }
   const needed = base.margin === undefined ? implied("return", IMPLIED_RETURN) : undefined;
   if (needed === undefined) return;
   // The model lets a low return recover. One that pays for the price only with that recovery is not what it assumes.

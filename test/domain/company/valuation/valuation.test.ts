@@ -197,6 +197,12 @@ describe("the price", () => {
     expect(valued({}, { prices: priced(100) }).get("impliedGrowth")).toBeUndefined();
   });
 
+  it("expects no growth that would add far more to the business than to its value", () => {
+    const caveat = (equity) =>
+      valued({ equity }, { prices: priced(11.6) }).facts["valuation.impliedGrowth"].caveat;
+    expect([caveat(500), caveat(800)]).toEqual([undefined, expect.stringContaining("not an expectation")]);
+  });
+
   it("assumes a bank's return on equity", () => {
     expect(valued({}, { ...BANK, prices: priced(4) }).get("impliedReturn")).toBeCloseTo(0.08, 5);
   });
