@@ -134,6 +134,8 @@ export function priceAgainst(facts: Facts): Claim | undefined {
       return say(
         "At its mean margin it costs {fundamentals.midCyclePe} times earnings, which leaves little room for a miss.",
       );
+    // Under its book value, a high multiple shows a depressed profit and not a dear price.
+    if (value("fundamentals.pb") < 1) return undefined;
     const dear =
       value("fundamentals.underlyingPe") > FAR_AHEAD
         ? "the price counts on many times today's profit"

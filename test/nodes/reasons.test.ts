@@ -133,6 +133,11 @@ describe("an adjective fits its figure", () => {
     expect(text.includes("short of")).toBe(short);
   });
 
+  it("a high multiple of a depressed profit is not dear under book value", () => {
+    const against = (pb) => priceAgainst(factsOf("lender", { underlyingPe: 53, pb }));
+    expect([against(0.94), against(3)?.text]).toEqual([undefined, expect.stringContaining("53 times")]);
+  });
+
   it("a cyclical with no value is dear by its mean margin, and a holding company by no multiple", () => {
     expect(priceAgainst(factsOf("cyclical", { underlyingPe: 20, midCyclePe: 70 })).text).toMatch(
       /mean margin.* 70 times/,

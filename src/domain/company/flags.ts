@@ -7,7 +7,7 @@ import type { Alarm } from "../snapshot/reading.js";
 import { listOf } from "../text.js";
 import { type CompanyFigures, debtLoad, earningsOf, ofAmount } from "./company-figures.js";
 import { checkLimit, checkResult, citing, testOf } from "./compare.js";
-import { isCapitalIntensive, type Kind } from "./kind.js";
+import { hasFinanceArm, isCapitalIntensive, type Kind } from "./kind.js";
 import { has, latest, SAME_PERIOD_DAYS, yearsBefore } from "./periods.js";
 import {
   capital,
@@ -173,6 +173,15 @@ function dated({ financials, measures }: CompanyFigures, check: Check): Check {
   return { ...check, detail: `${check.detail.replace(/\.$/, "")}, on figures to ${period.end}.` };
 }
 
+const RAISED_BY_LENDING = ["cashBurn", "highDebtToEquity", "netDebtToEbitda", "profitsWithoutCash"];
+
+/** The group's statements do not part its loans to customers from its trade. */
+function withFinanceArm({ financials }: CompanyFigures, check: Check): Check {
+  const applies = check.status === "fail" && RAISED_BY_LENDING.includes(check.id);
+  if (!applies || !hasFinanceArm(financials.subject.profile)) return check;
+  return { ...check, detail: `${check.detail} Its finance arm's lending counts in that.` };
+}
+
 /** A warning is not given beside the critical flag that says the same and worse. */
 const GRAVER: Record<string, string> = { loss: "capitalErosion", funding: "cashRunway" };
 
@@ -180,7 +189,7 @@ const GRAVER: Record<string, string> = { loss: "capitalErosion", funding: "cashR
 export function flagChecksOf(company: CompanyFigures, limits: Limits): Flag[] {
   const { facts, financials } = company;
   const graded = (severity: Flag["severity"], checks: Check[]): Flag[] =>
-    checks.map((check) => citing(facts, { ...dated(company, check), severity }));
+    checks.map((check) => citing(facts, { ...withFinanceArm(company, dated(company, check)), severity }));
   const { critical, warning } = TESTS[financials.kind](company, limits);
   const dilution = testOf(
     "shareGrowth",

@@ -140,3 +140,9 @@ export function kindOf(profile: CompanyData["profile"], periods: readonly Period
 export function isCapitalIntensive(profile: CompanyData["profile"]): boolean {
   return /energy|materials|utilities|real estate/i.test(profile?.sector ?? "");
 }
+
+/** Whether its description names a finance business among its segments. */
+export function hasFinanceArm(profile: CompanyData["profile"]): boolean {
+  const sentences = (profile?.description ?? "").split(". ");
+  return sentences.some((one) => /\bsegments?\b/.test(one) && /\b(Financial Services|Financing)\b/.test(one));
+}

@@ -85,6 +85,18 @@ describe("the kind of company", () => {
     expect([shown(120), shown(300)]).toEqual([undefined, 300]);
   });
 
+  it("says where a finance arm's lending counts in a warning", () => {
+    const warning = (description) =>
+      assess({
+        profile: profile({ description }),
+        statements: [year("2024-12-31", { operatingCashFlow: 10 })],
+      }).flagChecks.find(({ id }) => id === "cashBurn").detail;
+    expect(warning("It has two segments, Tractors and Financial Services.")).toContain("finance arm");
+    expect(warning("It has two segments. It sells to Financial Services firms.")).not.toContain(
+      "finance arm",
+    );
+  });
+
   it("prices a holding company on its book, since its profit is only dividends", () => {
     const holding = company(FINANCE, "Asset Management", { ...STAKES, netIncome: 10 }, [{}]);
     expect(holding.raised()).toEqual([]);

@@ -45,7 +45,7 @@ export function whyUnsuited(
   if (kind === "property" && !/\bREIT\b/i.test(industry))
     return "a property company is worth what its land and projects would fetch, which its statements do not show";
   if (lends(kind) && /conglomerate/i.test(industry))
-    return "a financial conglomerate is worth the sum of its parts, which its statements do not show";
+    return "its source classes it as a financial conglomerate, and the sum of its parts is not in its statements";
   if (!owner && owned < LEAST_OWNED)
     return `others own ${formatPercent(1 - owned)} of its group's equity, so it is worth what its stakes would fetch, which its statements do not show`;
   const trend = (now.revenue / (years.at(-1) ?? now).revenue) ** (1 / (years.length - 1)) - 1;
