@@ -65,7 +65,7 @@ function asReasonToSell(weakness: Claim | undefined, { facts, validation }: Doss
   if (range.close > limit * range.high)
     return so(
       weakness,
-      `With its low or falling profit, we allow only ${formatPercent(limit - 1)} for error before selling.`,
+      `With its low return or falling profit, we allow only ${formatPercent(limit - 1)} for error before selling.`,
     );
   const warned = validation.flags.length > 1 ? "warnings" : "warning";
   const besides = validation.flags.length ? `its score and the ${warned} on its accounts` : "its low score";

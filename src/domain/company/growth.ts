@@ -124,12 +124,27 @@ const REBOUND = 0.5;
 export const isBreak = (before: Lines, after: Lines): boolean =>
   change(before, after, "revenue") > 2 * Math.max(change(before, after, "assets"), 1);
 
+/** A finance arm's interest, on borrowed money, turned an operating loss into a profit. A year later it is in revenue. */
+export function movedIntoRevenue(before: Lines, after: Lines): boolean {
+  const {
+    revenue = 0,
+    operatingIncome = 0,
+    pretaxIncome = 0,
+    interestIncome = 0,
+    interestExpense = 0,
+  } = before;
+  const lent = interestIncome > revenue / 20 && interestExpense > interestIncome / 4;
+  return lent && operatingIncome < 0 && pretaxIncome > 0 && (after.operatingIncome ?? 0) > pretaxIncome;
+}
+
 function hasBreak(history: readonly Period[], last: Period, years: number): boolean {
   const run = Array.from(
     { length: years + 1 },
     (_, back) => yearsBefore(history, last, back, ["revenue"])?.figures ?? {},
   );
-  return run.slice(1).some((before, at) => isBreak(before, run[at] ?? {}));
+  return run
+    .slice(1)
+    .some((before, at) => [isBreak, movedIntoRevenue].some((test) => test(before, run[at] ?? {})));
 }
 
 /** Over the longest run of up to four financial years, and at least three, that does not start in a trough. */

@@ -2,7 +2,7 @@ import { YEARS } from "../catalogue/comparisons.js";
 import { FactSheet, type Findings } from "../facts.js";
 import { per } from "../statistics.js";
 import type { Financials } from "./financials.js";
-import { isBreak } from "./growth.js";
+import { isBreak, movedIntoRevenue } from "./growth.js";
 import { isFinancial } from "./kind.js";
 import { lostInvestments } from "./lost-investments.js";
 import { keepMeaningful, suits } from "./meaningful.js";
@@ -52,12 +52,13 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
   const years = yearsOf(financials);
   // A holding company's stakes are not cash, so there it is the earlier years that mislead.
   const holds = kind === "holding";
-  // A bank earns on its assets, so its revenue cannot double without them.
-  const recounted = years.find(
-    ({ figures }, at) => kind === "bank" && isBreak(years[at + 1]?.figures ?? {}, figures),
-  );
+  const recounted = years.find(({ figures }, at) => {
+    const before = years[at + 1]?.figures ?? {};
+    // A bank earns on its assets, so its revenue cannot double without them.
+    return kind === "bank" ? isBreak(before, figures) : movedIntoRevenue(before, figures);
+  });
   if (recounted) {
-    const reason = `Revenue before the year to ${recounted.end} is left out of the table of years: it then more than doubled on few more assets, so the source seems to have counted it in another way.`;
+    const reason = `Revenue before the year to ${recounted.end} is left out of the table of years: the other lines suggest that the source then began to count more in it.`;
     sheet.gap("fundamentals.revenueYear", reason);
   }
   for (const [index, period] of years.entries()) {

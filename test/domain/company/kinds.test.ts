@@ -97,6 +97,19 @@ describe("the kind of company", () => {
     );
   });
 
+  it("gives no trend across the year in which a finance arm's interest came into revenue", () => {
+    const apart = {
+      revenue: 600,
+      operatingIncome: -10,
+      pretaxIncome: 40,
+      interestIncome: 80,
+      interestExpense: 30,
+    };
+    const trend = (earlier) => company("Consumer Cyclical", "Auto Manufacturers", {}, [{}, earlier, earlier]);
+    expect(["revenueTrend", "revenueYear3"].map(trend(apart).value)).toEqual([undefined, undefined]);
+    expect(trend({ revenue: 600 }).value("revenueTrend")).toBeGreaterThan(0);
+  });
+
   it("prices a holding company on its book, since its profit is only dividends", () => {
     const holding = company(FINANCE, "Asset Management", { ...STAKES, netIncome: 10 }, [{}]);
     expect(holding.raised()).toEqual([]);
