@@ -47,9 +47,10 @@ export function assume(given: Circumstances, terms: ValuationPolicy): Assumption
   // Higher rates mean higher inflation, which is in the discount rate and so must be in growth too.
   const inflation = clamp(riskFree - dollarRate, 0, costOfEquity - terms.minDiscountRate);
   const terminalGrowth = Math.min(terms.terminalGrowth + inflation, riskFree);
-  // A cyclical's latest year tells where the cycle stands, and nothing of its growth.
-  const past = [trend, kind === "cyclical" ? undefined : latestGrowth].flatMap((rate) =>
-    rate === undefined ? [] : clamp(rate, terms.minGrowth + inflation, terms.maxGrowth + inflation),
+  // A cyclical's latest year tells where the cycle stands, so it counts only where there is no trend.
+  const past = [trend, kind === "cyclical" && trend !== undefined ? undefined : latestGrowth].flatMap(
+    (rate) =>
+      rate === undefined ? [] : clamp(rate, terms.minGrowth + inflation, terms.maxGrowth + inflation),
   );
   // Growth seldom persists, so the record is drawn towards the economy's, which the risk-free rate stands for.
   const growth = terms.growth ?? mean([...past, riskFree]) ?? riskFree;

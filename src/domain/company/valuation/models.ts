@@ -84,7 +84,9 @@ function onBook({ equity, now, years }: Business, assumed: Assumptions, terms: V
   return {
     name: "return on book value",
     ...cases((lean) => {
-      const earned = Math.max(normal + lean * spread, 0);
+      // A bear case counts on no recovery.
+      const most = lean < 0 ? (now.returnOnEquity ?? 0) : Number.POSITIVE_INFINITY;
+      const earned = Math.max(Math.min(normal + lean * spread, most), 0);
       // Its capital grows no faster than by keeping all its profit.
       return {
         return: earned,

@@ -271,6 +271,15 @@ it("takes a recovery from a slump for no growth", () => {
   expect(growth([800, 700, 500, 880])).toBeCloseTo((1.1 ** (1 / 3) - 1 + 0.1 + 0.045) / 3, 9);
 });
 
+it("counts on no recovery in a bank's bear case", () => {
+  expect(valued({ netIncome: [120, 120, 120, 30] }, BANK).get("bearReturn")).toBeCloseTo(30 / 500, 9);
+});
+
+it("grows a cyclical that has no trend by its latest year", () => {
+  const { get } = valued({ revenue: [200, 200, 500, 550], netIncome: [20, 20, 50, 55] }, STEEL, {});
+  expect(get("growth")).toBeCloseTo((0.1 + 0.045) / 2, 9);
+});
+
 describe("no value", () => {
   it.each([
     ["makes a net loss", { netIncome: [100, 100, 100, -5] }, {}],
