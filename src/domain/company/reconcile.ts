@@ -87,6 +87,17 @@ function overstated({ figures: { equity, assets } }: Period): boolean {
   return (equity ?? Number.NaN) > (assets ?? Number.NaN) * 1.02;
 }
 
+/** A series whose equity is well above what a vendor's book value a share and its D/E, which counts minorities too, agree on. */
+function inflated(periods: readonly Period[], shares: Shares | undefined): Period[] {
+  const found = periods.find((period) => {
+    const { totals, ratios, bookValuePerShare = 0 } = totalsBeside(period, periods)?.vendor ?? {};
+    const byDebt = (totals?.debt ?? 0) / (ratios?.debtToEquity ?? 0);
+    const confirmed = agree(bookValuePerShare * (shares?.count ?? 0), byDebt, 1.02);
+    return !period.vendor && confirmed && (period.figures.equity ?? 0) > 1.15 * byDebt;
+  });
+  return periods.filter((one) => !one.vendor && one.source === found?.source && has(one, ["equity"]));
+}
+
 /** Cash that doubled in a statement, but not by a vendor's total for the same day, has taken in other financial assets. */
 function trimCash(periods: readonly Period[]): Gap[] {
   return periods.flatMap((period) => {
@@ -130,6 +141,12 @@ export function reconcile(
       INCOME_STATEMENT,
       (ends) =>
         `The profit in the statements to ${ends} contradicts both the twelve months' total and the earnings a share, so that income statement is left out.`,
+    ),
+    ...strike(
+      inflated(periods, shares),
+      ["equity"],
+      () =>
+        "The statements' equity is well above what the source's book value a share and D/E both give, so it is left out.",
     ),
     ...strike(
       periods.filter(overstated),

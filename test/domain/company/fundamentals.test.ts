@@ -41,6 +41,22 @@ describe("ratios", () => {
     expect([caveat(400), caveat(50)]).toEqual([expect.stringContaining("without minorities"), undefined]);
   });
 
+  it("takes no equity from statements that two of a vendor's figures outvote", () => {
+    const pb = (debtToEquity) =>
+      assess({
+        metrics: [
+          vendor({
+            periodEnd: "2024-12-31",
+            marketValue: 1000,
+            bookValuePerShare: 4,
+            totals: { debt: 210 },
+            ratios: { debtToEquity },
+          }),
+        ],
+      }).value("pb");
+    expect([pb(210 / 400), pb(210 / 500)]).toEqual([2.5, 2]);
+  });
+
   it("takes filed EPS for the P/E only when the totals bear it out", () => {
     expect(withFigures({ dilutedEps: 0.96 }).value("pe")).toBeCloseTo(10.4167, 4);
     expect(withFigures({ dilutedEps: 96 }).value("pe")).toBe(10);
