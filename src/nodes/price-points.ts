@@ -97,7 +97,7 @@ function causesOfDearness(facts: Facts): (string | false)[] {
       `${slowRecord}, yet the price assumes growth of {valuation.impliedGrowth}`,
     high("revenueTrend") &&
       high("underlyingPe") &&
-      implied > record &&
+      outrunsRecord &&
       implied <= 2 * record &&
       `Even revenue growth of {fundamentals.revenueTrend} a year does not pay for ${multiple}`,
     outrunsRecord &&

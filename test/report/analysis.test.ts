@@ -133,6 +133,11 @@ describe("two lines of one report agree", () => {
     expect(read(changed(/^news\.headline/, {}, { turns }))).not.toMatch(/Our analysts are [^.]*news/);
   });
 
+  it("a D/E that is later than the table's debt is dated", () => {
+    const later = { ...fact(0.23, "multiple"), asOf: "2099-03-31" };
+    expect(read(changed(/^$/, { "fundamentals.debtToEquity": later }))).toContain("D/E 0.23 (at 2099-03)");
+  });
+
   it("a P/E on other shares than the market value's gives both", () => {
     const pe = kestrel.facts["fundamentals.pe"];
     const { "fundamentals.netIncome": profit, "fundamentals.marketValue": worth } = kestrel.facts;

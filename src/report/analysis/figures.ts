@@ -71,8 +71,10 @@ export function keyFigures({ facts }: Analysis): Figure[] {
     const fact = ownOf(facts, id);
     if (!fact) return [];
     // The table of years shows the same measure, so a later one needs its date.
-    const lastYear = facts[`${id}Year1`]?.asOf;
-    const dated = lastYear && fact.asOf > lastYear && `twelve months to ${fact.asOf.slice(0, 7)}`;
+    const [shown, span] =
+      id === "fundamentals.debtToEquity" ? ["fundamentals.debt", "at"] : [id, "twelve months to"];
+    const lastYear = facts[`${shown}Year1`]?.asOf;
+    const dated = lastYear && fact.asOf > lastYear && `${span} ${fact.asOf.slice(0, 7)}`;
     const note =
       [fact.caveat, dated, id === "fundamentals.pe" && otherPe(facts)].filter(Boolean).join(", ") ||
       undefined;
