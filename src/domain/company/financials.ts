@@ -7,7 +7,7 @@ import { type Kind, kindOf } from "./kind.js";
 import { dayNumber, latest, newestFirst, type Period, statementPeriods } from "./periods.js";
 import { reconcile } from "./reconcile.js";
 import { type Shares, shareCountOf } from "./shares.js";
-import { agree, type CompanyData } from "./subject.js";
+import { agree, type CompanyData, equityByDebt } from "./subject.js";
 import { addUnderlying } from "./underlying.js";
 
 /** A company's accounts, as far as they can be trusted. */
@@ -38,7 +38,7 @@ function vendorEquity(vendor: Metrics, shares: Shares | undefined): number | und
   const { bookValuePerShare, totals, ratios } = vendor;
   if (totals.equity !== undefined || !bookValuePerShare || !shares) return totals.equity;
   const equity = bookValuePerShare * shares.count;
-  const byDebt = totals.debt && ratios.debtToEquity && totals.debt / ratios.debtToEquity;
+  const byDebt = equityByDebt(vendor);
   const byReturn = totals.netIncome && ratios.roe && totals.netIncome / ratios.roe;
   const implied = byDebt || byReturn;
   if (implied && !agree(equity, implied, 1.8)) return undefined;

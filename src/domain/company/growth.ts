@@ -20,9 +20,12 @@ const line = (name: LineItem): Formula => ({ lines: [name], of: (figures) => fig
 const change = (before: Lines, after: Lines, name: LineItem): number =>
   (after[name] ?? Number.NaN) / (before[name] ?? Number.NaN);
 
+const sameShares = (before: Lines, after: Lines): boolean =>
+  agree(change(before, after, "sharesOutstanding"), 1, 1.01);
+
 /** With the same shares at both years' ends, an average count or an EPS that says otherwise is a source's error. */
 const bearsOut = (before: Lines, after: Lines, countChange: number): boolean =>
-  !agree(change(before, after, "sharesOutstanding"), 1, 1.01) || agree(countChange, 1, 1.05);
+  !sameShares(before, after) || agree(countChange, 1, 1.05);
 
 const perShare = (name: LineItem): Formula[] =>
   (["dilutedShares", "sharesOutstanding"] as const).map((count) => ({
@@ -55,10 +58,8 @@ const BY_COUNT: Formula = {
 const BY_CLOSING_COUNT: Formula = {
   lines: BY_COUNT.lines,
   of: (figures) => (figures.underlyingIncome ?? Number.NaN) / (figures.sharesOutstanding ?? Number.NaN),
-  fits: (before, after) => {
-    const moved = change(before, after, "sharesOutstanding");
-    return !after.dilutedShares && moved > 0 && !agree(moved, 1, 1.01);
-  },
+  fits: (before, after) =>
+    !after.dilutedShares && change(before, after, "sharesOutstanding") > 0 && !sameShares(before, after),
 };
 
 /** Last year's growth says nothing about this year's, so it never stands in for it. */
@@ -77,8 +78,7 @@ function compound(
   const [from, to] = [of(before.figures), of(period.figures)];
   const restated = lines.includes("underlyingIncome") && (before.oneOffs ?? period.oneOffs);
   const estimated = lines === BY_COUNT.lines && !period.figures.dilutedShares;
-  const moved = !agree(change(before.figures, period.figures, "sharesOutstanding"), 1, 1.01);
-  const basis = estimated && moved && "on year-end shares";
+  const basis = estimated && !sameShares(before.figures, period.figures) && "on year-end shares";
   if (!(from > 0 && to > 0)) return undefined;
   const value = (to / from) ** (1 / years) - 1;
   const gains =

@@ -4,7 +4,7 @@ import { exchangeRate } from "../snapshot/prices.js";
 import { listOf } from "../text.js";
 import { has, type LineItem, latest, type Period, SAME_PERIOD_DAYS, yearsBefore } from "./periods.js";
 import type { Shares } from "./shares.js";
-import { agree, type CompanyData } from "./subject.js";
+import { agree, type CompanyData, equityByDebt } from "./subject.js";
 
 const INCOME_STATEMENT: LineItem[] = [
   "revenue",
@@ -90,10 +90,11 @@ function overstated({ figures: { equity, assets } }: Period): boolean {
 /** A series whose equity is well above what a vendor's book value a share and its D/E, which counts minorities too, agree on. */
 function inflated(periods: readonly Period[], shares: Shares | undefined): Period[] {
   const found = periods.find((period) => {
-    const { totals, ratios, bookValuePerShare = 0 } = totalsBeside(period, periods)?.vendor ?? {};
-    const byDebt = (totals?.debt ?? 0) / (ratios?.debtToEquity ?? 0);
-    const confirmed = agree(bookValuePerShare * (shares?.count ?? 0), byDebt, 1.02);
-    return !period.vendor && confirmed && (period.figures.equity ?? 0) > 1.15 * byDebt;
+    const vendor = totalsBeside(period, periods)?.vendor;
+    const byDebt = vendor && equityByDebt(vendor);
+    if (period.vendor || !byDebt) return false;
+    const confirmed = agree((vendor.bookValuePerShare ?? 0) * (shares?.count ?? 0), byDebt, 1.02);
+    return confirmed && (period.figures.equity ?? 0) > 1.15 * byDebt;
   });
   return periods.filter((one) => !one.vendor && one.source === found?.source && has(one, ["equity"]));
 }

@@ -4,7 +4,7 @@ import type { Gap } from "../facts.js";
 import { formatMoney, formatValue } from "../format.js";
 import type { Policy } from "../policy/policy.js";
 import type { Metrics, Statement } from "../snapshot/accounts.js";
-import { agree, type CompanyData } from "./subject.js";
+import { agree, type CompanyData, equityByDebt } from "./subject.js";
 
 /** All classes together, in units of the listed share. */
 export interface Shares {
@@ -51,13 +51,12 @@ function lastFiled({ statements, asOf }: CompanyData, maxAgeDays: number): State
 }
 
 /** The count that a vendor's EPS and its book value a share both rest on, where they agree. */
-function countPerShare({ totals, ratios, eps, bookValuePerShare }: Metrics): number | undefined {
-  if (!totals.netIncome || !totals.debt || !ratios.debtToEquity || !eps || !bookValuePerShare)
-    return undefined;
+function countPerShare(vendor: Metrics): number | undefined {
+  const { totals, eps, bookValuePerShare } = vendor;
+  const equity = equityByDebt(vendor);
+  if (!totals.netIncome || !equity || !eps || !bookValuePerShare) return undefined;
   const byEarnings = totals.netIncome / eps;
-  return agree(byEarnings, totals.debt / ratios.debtToEquity / bookValuePerShare, 1.05)
-    ? byEarnings
-    : undefined;
+  return agree(byEarnings, equity / bookValuePerShare, 1.05) ? byEarnings : undefined;
 }
 
 /** The count behind a vendor's market value, which is in listed shares even for an ADR or several classes. */

@@ -23,3 +23,8 @@ export interface CompanyData {
 export function agree(a: number, b: number, factor: number): boolean {
   return a / b <= factor && a / b >= 1 / factor;
 }
+
+/** The equity behind a vendor's D/E, which includes minorities. */
+export function equityByDebt({ totals: { debt }, ratios: { debtToEquity } }: Metrics): number | undefined {
+  return debt && debtToEquity ? debt / debtToEquity : undefined;
+}

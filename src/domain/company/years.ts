@@ -52,6 +52,7 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
   const years = yearsOf(financials);
   // A holding company's stakes are not cash, so there it is the earlier years that mislead.
   const holds = kind === "holding";
+  const narrowed = years.map((period, at) => lostInvestments(period, years[at + 1]));
   const recounted = years.find(({ figures }, at) => {
     const before = years[at + 1]?.figures ?? {};
     // A bank earns on its assets, so its revenue cannot double without them.
@@ -71,16 +72,13 @@ export function yearFacts(financials: Financials, disputed?: Period): Findings {
       ...(!doubted && { netMargin: netMargin?.value, roe: roe?.value, roa: roa?.value }),
       equityToAssets: isFinancial(kind) ? equityToAssets?.value : undefined,
     };
-    const narrowed = lostInvestments(period, years[index + 1]);
-    if (narrowed) {
+    if (narrowed[index]) {
       const reason = holds
         ? `Cash before ${end} is left out of the table of years: it was mostly investments, which the source no longer counts as cash.`
         : `Cash at ${end} is left out of the table of years: it lacks most of the year before's short-term investments, which the source now omits or files as long-term.`;
       sheet.gap("fundamentals.cashYear", reason);
     }
-    const unlike = holds
-      ? years.slice(0, index).some((one, at) => lostInvestments(one, years[at + 1]))
-      : narrowed;
+    const unlike = holds ? narrowed.slice(0, index).includes(true) : narrowed[index];
     const amounts = {
       revenue,
       netIncome,
